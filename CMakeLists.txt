@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.18...3.31)
+project(pddlkit LANGUAGES CXX)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_kernel NOMINSIZE NB_SUPPRESS_WARNINGS native/bindings.cpp)
+target_compile_features(_kernel PRIVATE cxx_std_20)
+if(NOT MSVC)
+  target_compile_options(_kernel PRIVATE -Wall -Wextra)
+endif()
+
+install(TARGETS _kernel LIBRARY DESTINATION pddlkit/space)

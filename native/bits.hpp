@@ -1,0 +1,50 @@
+// Packed states: one bit per fact, in 64-bit words.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace pddlkit {
+
+using Word = uint64_t;
+using StateId = uint32_t;
+
+inline constexpr StateId kNoState = UINT32_MAX;
+
+constexpr size_t words_for(size_t bits) { return (bits + 63) / 64; }
+constexpr Word bit_mask(size_t bit) { return Word{1} << (bit % 64); }
+inline bool test_bit(const Word* words, size_t bit) { return words[bit / 64] & bit_mask(bit); }
+inline void set_bit(Word* words, size_t bit) { words[bit / 64] |= bit_mask(bit); }
+
+template <class Visit>
+void for_each_bit(const Word* words, size_t count, Visit visit) {
+  for (size_t index = 0; index < count; ++index)
+    for (Word rest = words[index]; rest; rest &= rest - 1)
+      visit(static_cast<uint32_t>(index * 64 + std::countr_zero(rest)));
+}
+
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
+// Code that takes a Width is compiled once for each small number of words per state, where loops
+// over a state unroll, and once for a plain size_t.
+template <size_t Words>
+using FixedWidth = std::integral_constant<size_t, Words>;
+
+template <class Run>
+auto with_width(size_t words, Run run) {
+  switch (words) {
+    case 1: return run(FixedWidth<1>{});
+    case 2: return run(FixedWidth<2>{});
+    case 3: return run(FixedWidth<3>{});
+    case 4: return run(FixedWidth<4>{});
+    default: return run(words);
+  }
+}
+
+}  // namespace pddlkit

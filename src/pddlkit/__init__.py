@@ -1,0 +1,44 @@
+"""pddlkit: see a PDDL task whole, and trust it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pddlkit.errors import InputError as InputError
+    from pddlkit.errors import LimitError as LimitError
+    from pddlkit.errors import PddlkitError as PddlkitError
+    from pddlkit.language.diagnostics import Diagnostic as Diagnostic
+    from pddlkit.language.diagnostics import PddlError as PddlError
+    from pddlkit.language.model import Task as Task
+    from pddlkit.language.reader import load as load
+    from pddlkit.language.reader import parse as parse
+    from pddlkit.semantics.simulator import Simulator as Simulator
+    from pddlkit.semantics.state import Step as Step
+    from pddlkit.space.builder import build as build
+    from pddlkit.space.system import TransitionSystem as TransitionSystem
+
+# Each name is imported on first use, so that a command pays only for what it needs.
+_EXPORTS = {
+    "errors": ("InputError", "LimitError", "PddlkitError"),
+    "language.diagnostics": ("Diagnostic", "PddlError"),
+    "language.model": ("Task",),
+    "language.reader": ("load", "parse"),
+    "semantics.simulator": ("Simulator",),
+    "semantics.state": ("Step",),
+    "space.builder": ("build",),
+    "space.system": ("TransitionSystem",),
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return import_module("importlib.metadata").version(__name__)
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'pddlkit' has no attribute '{name}'")
+        return getattr(import_module(f"pddlkit.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,5 @@
+"""A task to a ground task: numbered facts, actions and rules.
+
+`normal_form` and `clauses` rewrite the model; `reachability` finds what can become true when
+deletes are ignored, by `joins` over `relations`; `conditions` and `grounder` build the result.
+"""

@@ -1,0 +1,87 @@
+"""Formulas to ground conditions, for a whole table of bindings at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
+
+from pddlkit.grounding.ground_task import GroundCondition
+from pddlkit.grounding.joins import Joiner
+from pddlkit.grounding.normal_form import Formula, Literal, Quantifier, negate
+from pddlkit.grounding.relations import Row, Table
+from pddlkit.language.model import Fact
+
+TRUE = GroundCondition()
+FALSE = GroundCondition(disjunctions=(0,))
+"""Disjunction 0 has no alternatives."""
+
+_BYTES_PER_CONDITION = 300
+
+
+class ConditionGrounder:
+    """Facts that never change are evaluated away, and equal disjunctions are stored once."""
+
+    def __init__(self, joiner: Joiner, numbers: Mapping[Fact, int], always: Iterable[Fact]) -> None:
+        self.disjunctions: dict[tuple[GroundCondition, ...], int] = {(): 0}
+        self._joiner = joiner
+        self._literals: defaultdict[tuple[str, bool], dict[Row, GroundCondition]] = defaultdict(dict)
+        for fact in always:
+            self._literals[fact[0], True][fact[1:]] = TRUE
+            self._literals[fact[0], False][fact[1:]] = FALSE
+        for fact, number in numbers.items():
+            self._literals[fact[0], True][fact[1:]] = GroundCondition(positive=(number,))
+            self._literals[fact[0], False][fact[1:]] = GroundCondition(negative=(number,))
+
+    def ground(self, formula: Formula, table: Table) -> list[GroundCondition]:
+        """The formula under each row's binding."""
+        if not table.rows:
+            return []
+        if isinstance(formula, Literal):
+            known = self._literals[formula.name, formula.positive]
+            unreachable = FALSE if formula.positive else TRUE
+            return list(map(known.get, table.pick(formula.terms), repeat(unreachable)))
+        self._joiner.make_room(len(table.rows), _BYTES_PER_CONDITION)
+        if isinstance(formula, Quantifier):
+            return self._ground_quantifier(formula, table)
+        neutral = [TRUE if formula.conjunctive else FALSE] * len(table.rows)
+        columns = [self.ground(part, table) for part in formula.parts]
+        columns = [column for column in columns if column != neutral]
+        if len(columns) <= 1:
+            return columns[0] if columns else neutral
+        combine = conjoin if formula.conjunctive else self._disjoin
+        return list(map(combine, zip(*columns, strict=True)))
+
+    def _ground_quantifier(self, formula: Quantifier, table: Table) -> list[GroundCondition]:
+        # Only objects that may be a witness, or for "forall" a counterexample, can matter.
+        free = tuple(sorted(formula.free))
+        decisive = self._joiner.relax(negate(formula.body) if formula.universal else formula.body)
+        inner = self._joiner.solve(decisive, table.project(free), (*free, formula.variable))
+        parts: defaultdict[Row, list[GroundCondition]] = defaultdict(list)
+        for row, part in zip(inner.rows, self.ground(formula.body, inner), strict=True):
+            parts[row[:-1]].append(part)
+        combine, neutral = (conjoin, TRUE) if formula.universal else (self._disjoin, FALSE)
+        combined = {key: combine(group) for key, group in parts.items()}
+        return list(map(combined.get, table.pick(free), repeat(neutral)))
+
+    def _disjoin(self, parts: Sequence[GroundCondition]) -> GroundCondition:
+        if TRUE in parts:
+            return TRUE
+        alternatives = tuple(sorted(set(parts) - {FALSE}))
+        if len(alternatives) <= 1:
+            return alternatives[0] if alternatives else FALSE
+        number = self.disjunctions.setdefault(alternatives, len(self.disjunctions))
+        return GroundCondition(disjunctions=(number,))
+
+
+def conjoin(parts: Sequence[GroundCondition]) -> GroundCondition:
+    positive: set[int] = set()
+    negative: set[int] = set()
+    disjunctions: set[int] = set()
+    for part in parts:
+        positive.update(part.positive)
+        negative.update(part.negative)
+        disjunctions.update(part.disjunctions)
+    if 0 in disjunctions or not positive.isdisjoint(negative):
+        return FALSE
+    return GroundCondition(
+        tuple(sorted(positive)), tuple(sorted(negative)), tuple(sorted(disjunctions))
+    )

@@ -1,0 +1,73 @@
+"""A task without variables. Facts are known by their numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pddlkit.language.model import Fact, Number, label
+
+
+class GroundCondition(NamedTuple):
+    """Holds if all its facts are as stated and each of its disjunctions has a true alternative."""
+
+    positive: tuple[int, ...] = ()
+    negative: tuple[int, ...] = ()
+    disjunctions: tuple[int, ...] = ()
+
+
+class ConditionalEffect(NamedTuple):
+    condition: GroundCondition
+    adds: tuple[int, ...]
+    deletes: tuple[int, ...]
+    cost: Number
+
+
+class GroundAction(NamedTuple):
+    name: str
+    arguments: tuple[str, ...]
+    precondition: GroundCondition
+    adds: tuple[int, ...]
+    deletes: tuple[int, ...]
+    cost: Number
+    conditional: tuple[ConditionalEffect, ...]
+
+    @property
+    def label(self) -> str:
+        return label(self.name, self.arguments)
+
+
+class GroundRule(NamedTuple):
+    head: int
+    body: GroundCondition
+
+
+@dataclass(frozen=True, repr=False)
+class GroundTask:
+    facts: tuple[Fact, ...]
+    """The facts that may change, sorted. A state is a subset of these."""
+    derived_facts: tuple[Fact, ...]
+    """Numbered on from the end of `facts`."""
+    static_facts: tuple[Fact, ...]
+    """True in every state, and already removed from all conditions and effects."""
+    initial: tuple[int, ...]
+    actions: tuple[GroundAction, ...]
+    """In the domain's order, then by their arguments."""
+    strata: tuple[tuple[GroundRule, ...], ...]
+    disjunctions: tuple[tuple[GroundCondition, ...], ...]
+    """Shared by all conditions. The alternatives of one refer only to earlier ones."""
+    goal: GroundCondition
+    undefined_costs: tuple[Fact, ...]
+    """Cost terms without a value, for want of which some action does not apply."""
+
+    def positive_facts(self, conditions: Iterable[GroundCondition]) -> set[int]:
+        """The facts that occur unnegated in the conditions, at any depth."""
+        facts: set[int] = set()
+        seen: set[int] = set()
+        pending = list(conditions)
+        while pending:
+            condition = pending.pop()
+            facts.update(condition.positive)
+            for number in set(condition.disjunctions) - seen:
+                seen.add(number)
+                pending += self.disjunctions[number]
+        return facts

@@ -1,0 +1,104 @@
+"""Which facts and bindings are reachable when nothing is ever deleted.
+
+Evaluation is semi-naive: a clause is looked at again only when one of its atoms has new facts,
+and then only for bindings that use one of them.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+
+from pddlkit.grounding.clauses import Clause, Schema
+from pddlkit.grounding.joins import UNIT, Joiner
+from pddlkit.grounding.normal_form import Formula, Junction, Literal, join
+from pddlkit.grounding.relations import Row, Table, View
+
+_BYTES_PER_FACT = 400
+
+
+class _Derivation:
+    """A clause, the bindings found for it so far, and how many facts it has seen of each atom."""
+
+    def __init__(self, clause: Clause, body: Formula, heads: list[Literal]) -> None:
+        self.clause = clause
+        self.body = body
+        self.heads = heads
+        self.found: set[Row] = set()
+        self.seen = dict.fromkeys(_positive_literals(body), 0)
+        self.started = False
+        self.queued = True
+
+    def advance(self, joiner: Joiner) -> Table:
+        """The bindings that the facts added since the last call make possible."""
+        variables = self.clause.variables
+        fresh: list[tuple[Literal, Table]] = []
+        share_of_full_join = 0.0 if self.started else 1.0
+        for literal, seen in self.seen.items():
+            view, columns = joiner.database.view(literal)
+            if seen < len(view.rows):
+                fresh.append((literal, Table(columns, view.rows[seen:])))
+                share_of_full_join += 1 - seen / len(view.rows)
+                self.seen[literal] = len(view.rows)
+        self.started = True
+        joins = [(self.body, UNIT)]
+        if share_of_full_join < 1:
+            joins = [(_given(self.body, literal) or self.body, table) for literal, table in fresh]
+        new: list[Row] = []
+        for formula, table in joins:
+            rows = [r for r in joiner.solve(formula, table, variables).rows if r not in self.found]
+            self.found.update(rows)
+            new += rows
+        return Table(variables, new)
+
+
+def reachable_bindings(
+    schemas: Sequence[Schema], rules: Sequence[Clause], joiner: Joiner
+) -> dict[Clause, Table]:
+    """Each clause's bindings, sorted. The joiner's database grows to all reachable facts."""
+    derivations = [_Derivation(rule, joiner.relax(rule.condition), rule.adds) for rule in rules]
+    for schema in schemas:
+        derivations += _action_derivations(schema, joiner)
+    readers: defaultdict[View, list[_Derivation]] = defaultdict(list)
+    for derivation in derivations:
+        for literal in derivation.seen:
+            readers[joiner.database.view(literal)[0]].append(derivation)
+    queue = deque(derivations)
+    while queue:
+        derivation = queue.popleft()
+        derivation.queued = False
+        new = derivation.advance(joiner)
+        for head in derivation.heads if new.rows else ():
+            joiner.make_room(len(new.rows), _BYTES_PER_FACT)
+            for view in joiner.database.add(head.name, new.pick(head.terms)):
+                for reader in readers[view]:
+                    if not reader.queued:
+                        reader.queued = True
+                        queue.append(reader)
+    return {each.clause: Table(each.clause.variables, sorted(each.found)) for each in derivations}
+
+
+def _action_derivations(schema: Schema, joiner: Joiner) -> Iterator[_Derivation]:
+    main = schema.main
+    # The space keeps this helper apart from every predicate of the task.
+    applied = Literal(f"applied {schema.name}", main.variables)
+    heads = [*main.adds, applied] if schema.conditional else main.adds
+    yield _Derivation(main, joiner.relax(main.condition), heads)
+    for effect in schema.conditional:
+        yield _Derivation(effect, join(True, [applied, joiner.relax(effect.condition)]), effect.adds)
+
+
+def _positive_literals(formula: Formula) -> list[Literal]:
+    if isinstance(formula, Junction):
+        return [literal for part in formula.parts for literal in _positive_literals(part)]
+    return [formula] if isinstance(formula, Literal) and formula.positive else []
+
+
+def _given(formula: Formula, literal: Literal) -> Formula | None:
+    """What else must hold for the formula to hold by way of the literal; None if it is not in it."""
+    if formula is literal:
+        return Junction(True, ())
+    if isinstance(formula, Junction):
+        for part in formula.parts:
+            if rest := _given(part, literal):
+                others = [other for other in formula.parts if other is not part]
+                return join(True, [rest, *others]) if formula.conjunctive else rest
+    return None

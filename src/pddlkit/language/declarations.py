@@ -1,0 +1,224 @@
+"""Types, objects, predicates and functions: the names that formulas may use."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pddlkit.language.components import components
+from pddlkit.language.diagnostics import Report
+from pddlkit.language.hierarchy import ROOT_TYPE, Hierarchy
+from pddlkit.language.keywords import CONNECTIVES
+from pddlkit.language.model import EQUALITY, Signature, TypedName
+from pddlkit.language.requirements import Requirements
+from pddlkit.language.source import Span
+from pddlkit.language.tokens import Token
+from pddlkit.language.tree import Group, Node, quoted
+from pddlkit.language.writer import type_text
+
+UNKNOWN_TYPE = "?"
+"""Stands in for a type that was reported as wrong, and fits everywhere."""
+
+_USUAL_NAME = re.compile(r"\??[a-z0-9][a-z0-9_-]*")
+
+
+class Declarations:
+    """The symbol table of one task, filled as its sections are read."""
+
+    def __init__(self) -> None:
+        self.requirements = Requirements()
+        self.types: dict[str, TypedName] = {}
+        self.hierarchy = Hierarchy({})
+        self.constants: dict[str, TypedName] = {}
+        self.objects: dict[str, TypedName] = {}
+        self.predicates: dict[str, Signature] = {}
+        self.functions: dict[str, Signature] = {}
+        self.derived: set[str] = set()
+        self._members: dict[tuple[str, ...], frozenset[str]] = {}
+
+    def objects_of(self, types: tuple[str, ...]) -> frozenset[str]:
+        """To be asked only once all objects are declared."""
+        if types not in self._members:
+            belongs, objects = self.hierarchy.belongs, self.objects.values()
+            self._members[types] = frozenset(o.name for o in objects if belongs(o.types, types))
+        return self._members[types]
+
+    def read_types(self, nodes: Sequence[Node], report: Report) -> None:
+        if nodes:
+            self.requirements.use(":typing", nodes[0], report)
+        implicit: dict[str, Token] = {}
+        for token, parent_tokens in self._typed_list(nodes, report):
+            if not is_name(token, "a type", report):
+                continue
+            implicit.update((parent.text, parent) for parent in parent_tokens)
+            parents = tuple(parent.text for parent in parent_tokens) or (ROOT_TYPE,)
+            if token.text == ROOT_TYPE and parents == (ROOT_TYPE,):
+                message = "the type 'object' is built in and needs no declaration"
+                report.warning("repeated-definition", token, message)
+                continue
+            if earlier := self.types.get(token.text):
+                parents = tuple(dict.fromkeys(earlier.types + parents))
+                message = f"type '{token.text}' is also declared at line {earlier.span.line}"
+                hint = f"it belongs to {' and '.join(parents)}"
+                report.warning("repeated-definition", token, message, hint)
+            self.types[token.text] = TypedName(token.text, parents, report.span(token))
+        for name, token in implicit.items():
+            if name not in self.types and name != ROOT_TYPE:
+                self.types[name] = TypedName(name, (ROOT_TYPE,), report.span(token))
+        graph = {name: declared.types for name, declared in self.types.items()}
+        self.hierarchy = Hierarchy(graph)
+        for cycle in components(graph):
+            if len(cycle) > 1 or cycle[0] in graph[cycle[0]]:
+                message = f"the types form a cycle: {' - '.join([*cycle[:20], cycle[0]])}"
+                hint = "every type is already under 'object'" if ROOT_TYPE in cycle else None
+                report.error("type-cycle", self.types[cycle[0]].span, message, hint)
+
+    def read_objects(self, nodes: Sequence[Node], report: Report) -> dict[str, TypedName]:
+        """Declare constants or objects, and return those that are new."""
+        new: dict[str, TypedName] = {}
+        for token, type_tokens in self._typed_list(nodes, report):
+            types = self._known_types(type_tokens, report)
+            if not is_name(token, "an object", report):
+                continue
+            earlier = self.objects.get(token.text)
+            if earlier is None:
+                declared = TypedName(token.text, types, report.span(token))
+                self.objects[token.text] = new[token.text] = declared
+                continue
+            message = f"object '{token.text}' is already declared {place(earlier.span, report)}"
+            if set(earlier.types) == set(types) or UNKNOWN_TYPE in (*earlier.types, *types):
+                report.warning("repeated-definition", token, message)
+            else:
+                message += f", with type {type_text(earlier.types)}"
+                report.error("duplicate-definition", token, message)
+        return new
+
+    def read_predicates(self, nodes: Sequence[Node], report: Report) -> None:
+        for node in nodes:
+            self._declare(node, "predicate", self.predicates, report)
+
+    def read_functions(self, nodes: Sequence[Node], report: Report) -> None:
+        # Result types are skipped: whatever is not a cost is refused where it is used.
+        items = iter(nodes)
+        for node in items:
+            if isinstance(node, Token) and node.text == "-":
+                next(items, None)
+            elif isinstance(node, Group) or not node.text.startswith("-"):
+                self._declare(node, "function", self.functions, report)
+
+    def read_signature(
+        self, node: Node, kind: str, report: Report, *, binds: bool
+    ) -> Signature | None:
+        if not isinstance(node, Group) or not node.head:
+            message = f"expected a {kind} such as '(at ?x ?y)', found {quoted(node)}"
+            report.error("syntax", node, message)
+            return None
+        name = Token(node.head, node.items[0].line, node.items[0].column)
+        if name.text in CONNECTIVES or name.text == EQUALITY:
+            report.error("syntax", name, f"'{name.text}' is reserved and cannot name a {kind}")
+            return None
+        if not is_name(name, f"a {kind}", report):
+            return None
+        parameters = self.read_variables(node.items[1:], report, binds=binds)
+        return Signature(name.text, parameters, report.span(name))
+
+    def read_variables(
+        self, nodes: Sequence[Node], report: Report, *, binds: bool = True
+    ) -> tuple[TypedName, ...]:
+        """Variables that do not bind, as in a predicate's declaration, are mere placeholders."""
+        variables: list[TypedName] = []
+        seen: dict[str, Token] = {}
+        for token, type_tokens in self._typed_list(nodes, report):
+            name, types = token.text, self._known_types(type_tokens, report)
+            if name[0] != "?" or name == "?":
+                message = f"expected a variable, found '{name}'"
+                if variables and variables[-1].name.endswith("-"):
+                    glued = variables.pop().name[:-1]
+                    report.error("syntax", token, message, f"add a space: '{glued} - {name}'")
+                    name = glued
+                else:
+                    hint = "a variable starts with '?', and a type follows ' - '"
+                    report.error("syntax", token, message, hint)
+                    if name in self.hierarchy:
+                        continue
+                types = (UNKNOWN_TYPE,)
+            elif first := seen.get(name):
+                message = f"'{name}' is already listed at line {first.line}, column {first.column}"
+                if binds:
+                    report.error("duplicate-definition", token, message)
+                else:
+                    report.warning("repeated-definition", token, message, "both count as arguments")
+            seen.setdefault(name, token)
+            variables.append(TypedName(name, types, report.span(token)))
+        return tuple(variables)
+
+    def _declare(self, node: Node, kind: str, table: dict[str, Signature], report: Report) -> None:
+        signature = self.read_signature(node, kind, report, binds=False)
+        if signature is None:
+            return
+        name = signature.name
+        earlier = table.setdefault(name, signature)
+        if earlier is not signature:
+            message = f"{kind} '{name}' is already declared at line {earlier.span.line}"
+            if [p.types for p in earlier.parameters] == [p.types for p in signature.parameters]:
+                report.warning("repeated-definition", signature.span, message)
+            else:
+                message += ", with other parameters"
+                report.error("duplicate-definition", signature.span, message)
+
+    def _known_types(self, tokens: Sequence[Token], report: Report) -> tuple[str, ...]:
+        unknown = [token for token in tokens if token.text not in self.hierarchy]
+        for token in unknown:
+            hint = report.suggestion(token.text, self.types) or "declare it in '(:types ...)'"
+            report.error("undeclared-type", token, f"undeclared type '{token.text}'", hint)
+        if unknown:
+            return (UNKNOWN_TYPE,)
+        return tuple(dict.fromkeys(token.text for token in tokens)) or (ROOT_TYPE,)
+
+    def _typed_list(
+        self, nodes: Sequence[Node], report: Report
+    ) -> Iterator[tuple[Token, list[Token]]]:
+        """Each name of `a b - t c - (either u v) d` with its types."""
+        names: list[Token] = []
+        items = iter(nodes)
+        for node in items:
+            if isinstance(node, Group):
+                report.error("syntax", node, f"expected a name, found {quoted(node)}")
+            elif not node.text.startswith("-"):
+                names.append(node)
+            else:
+                self.requirements.use(":typing", node, report)
+                types = _types_after(node, items, report)
+                if not names:
+                    report.warning("nothing-to-type", node, "no name stands before this type")
+                yield from ((name, types) for name in names)
+                names = []
+        yield from ((name, []) for name in names)
+
+
+def is_name(token: Token, role: str, report: Report) -> bool:
+    """Whether the token can be declared as a name; the report says why not."""
+    if token.text[0] in "?:-":
+        report.error("syntax", token, f"expected the name of {role}, found '{token.text}'")
+        return False
+    if not _USUAL_NAME.fullmatch(token.text):
+        message = f"the name '{token.text}' has characters that other tools may refuse"
+        report.warning("unusual-name", token, message, "use letters, digits, '-' and '_'")
+    return True
+
+
+def place(span: Span, report: Report) -> str:
+    """Where an earlier definition stands, as seen from the report's file."""
+    return f"at line {span.line}" + ("" if span.file == report.source.name else f" of {span.file}")
+
+
+def _types_after(dash: Token, items: Iterator[Node], report: Report) -> list[Token]:
+    if dash.text != "-":
+        message = f"'{dash.text}' is read as '- {dash.text[1:]}'"
+        report.warning("missing-space", dash, message, "put a space after the dash")
+        node: Node | None = Token(dash.text[1:], dash.line, dash.column + 1)
+    else:
+        node = next(items, None)
+    members = node.items[1:] if isinstance(node, Group) and node.head == "either" else [node]
+    types = [m for m in members if isinstance(m, Token) and m.text[0] not in "?:-"]
+    if not types or len(types) != len(members):
+        report.error("syntax", node or dash, "expected a type or '(either TYPE ...)' after '-'")
+    return types

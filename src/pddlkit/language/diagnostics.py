@@ -1,0 +1,145 @@
+"""Diagnostics as data: what they hold, how they are collected and how they are drawn."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pddlkit.errors import InputError
+from pddlkit.language.source import Source, Span
+
+Severity = Literal["error", "warning"]
+
+MAX_PER_SEVERITY = 200
+_EXCERPT_WIDTH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    severity: Severity
+    code: str
+    file: str
+    line: int
+    column: int
+    message: str
+    hint: str | None = None
+    length: int = 1
+    source_line: str = ""
+
+    def as_dict(self) -> dict[str, str | int | None]:
+        keys = ("severity", "code", "file", "line", "column", "length", "message", "hint")
+        return {key: getattr(self, key) for key in keys}
+
+    def __str__(self) -> str:
+        """The message above its source line, with the place underlined."""
+        place = f"{self.file}:{self.line}:{self.column}"
+        lines = [f"{place}: {self.severity}: {self.message} [{self.code}]", *self._excerpt()]
+        if self.hint:
+            lines.append(f"  hint: {self.hint}")
+        return "\n".join(map(printable, lines))
+
+    def _excerpt(self) -> list[str]:
+        if not self.source_line.strip():
+            return []
+        start = max(0, self.column - _EXCERPT_WIDTH * 2 // 3)
+        end = start + _EXCERPT_WIDTH
+        before = ("..." if start else "") + self.source_line[start : self.column - 1]
+        rest = self.source_line[self.column - 1 : end]
+        shown = before + rest + ("..." if self.source_line[end:] else "")
+        underline = " " * len(before.expandtabs(4)) + "^" * max(1, min(self.length, len(rest)))
+        return [
+            f"  {self.line} | {shown.expandtabs(4)}",
+            f"  {' ' * len(str(self.line))} | {underline}",
+        ]
+
+
+class PddlError(InputError):
+    """The PDDL has mistakes. `diagnostics` holds the errors, in the order of the text."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = tuple(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class Located(Protocol):
+    @property
+    def line(self) -> int: ...
+    @property
+    def column(self) -> int: ...
+    @property
+    def length(self) -> int: ...
+
+
+class Report:
+    """Collects the diagnostics of one source, so that reading goes on after a mistake."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._found: dict[Severity, dict[Diagnostic, None]] = {"error": {}, "warning": {}}
+
+    @property
+    def error_count(self) -> int:
+        return len(self._found["error"])
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        found = [*self._found["error"], *self._found["warning"]]
+        return sorted(found, key=lambda diagnostic: (diagnostic.line, diagnostic.column))
+
+    def clear(self) -> None:
+        for found in self._found.values():
+            found.clear()
+
+    def span(self, at: Located) -> Span:
+        return Span(self.source.name, at.line, at.column, at.length)
+
+    def error(self, code: str, at: Located, message: str, hint: str | None = None) -> None:
+        self._add("error", code, at, message, hint)
+
+    def warning(self, code: str, at: Located, message: str, hint: str | None = None) -> None:
+        self._add("warning", code, at, message, hint)
+
+    def unsupported(self, at: Located, construct: str, family: str) -> None:
+        message = f"{construct} is not supported: it belongs to {family}"
+        self.error("unsupported", at, message, "pddlkit reads classical PDDL with action costs")
+
+    def file_error(self, code: str, message: str, hint: str | None = None) -> None:
+        """An error about the file as a whole, drawn without an excerpt."""
+        self._found["error"][Diagnostic("error", code, self.source.name, 1, 1, message, hint)] = None
+
+    def suggestion(self, name: str, known: Iterable[str]) -> str | None:
+        """A hint with the nearest known name. Skipped once no more errors are kept."""
+        return did_you_mean(name, known) if self.error_count < MAX_PER_SEVERITY else None
+
+    def _add(
+        self, severity: Severity, code: str, at: Located, message: str, hint: str | None
+    ) -> None:
+        found = self._found[severity]
+        if len(found) > MAX_PER_SEVERITY:
+            return
+        if len(found) == MAX_PER_SEVERITY:
+            code, hint = "too-many-diagnostics", None
+            message = f"more than {MAX_PER_SEVERITY} {severity}s in this file; the rest are left out"
+        line = self.source.lines[at.line - 1]
+        name = self.source.name
+        found[
+            Diagnostic(severity, code, name, at.line, at.column, message, hint, at.length, line)
+        ] = None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name[:200], list(known), n=1)
+    return f"did you mean '{nearest[0]}'?" if nearest else None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """The text with nothing in it that a terminal would obey or hide."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)

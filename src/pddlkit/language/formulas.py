@@ -1,0 +1,291 @@
+"""Conditions and effects, checked against the declarations as they are read."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from pddlkit.language.declarations import UNKNOWN_TYPE, Declarations
+from pddlkit.language.diagnostics import Report, counted
+from pddlkit.language.keywords import CONNECTIVES, NUMERIC, TEMPORAL, UNSUPPORTED_OPERATORS
+from pddlkit.language.model import (
+    EQUALITY,
+    TOTAL_COST,
+    And,
+    Atom,
+    Condition,
+    Effect,
+    Exists,
+    Forall,
+    Imply,
+    Not,
+    Number,
+    Or,
+    Signature,
+    TypedName,
+)
+from pddlkit.language.tokens import Token
+from pddlkit.language.tree import Group, Node, quoted
+from pddlkit.language.writer import signature_text, type_text
+
+MAX_QUANTIFIED = 64
+
+Scope = Mapping[str, TypedName]
+
+_EQUALITY = Signature(EQUALITY, (TypedName("?a"), TypedName("?b")))
+_NUMBER = re.compile(r"[-+]?(\d{1,18}(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?")
+_FORMS = {
+    "not": "(not CONDITION)",
+    "imply": "(imply CONDITION CONDITION)",
+    "exists": "(exists (?x - type) CONDITION)",
+    "forall": "(forall (?x - type) BODY)",
+    "when": "(when CONDITION EFFECT)",
+}
+
+
+class FormulaReader:
+    """After a mistake each method returns a neutral stand-in, so that reading goes on."""
+
+    def __init__(self, declarations: Declarations, report: Report, *, in_domain: bool) -> None:
+        self._declared = declarations
+        self._report = report
+        self._in_domain = in_domain
+        self._quantified = 0
+
+    def condition(self, node: Node, scope: Scope) -> Condition:
+        if not isinstance(node, Group) or node.head not in CONNECTIVES:
+            return And() if _is_empty(node) else self.atom(node, scope) or And()
+        match node.head, node.items[1:]:
+            case "and", operands:
+                return And(tuple([self.condition(part, scope) for part in operands]))
+            case "or", operands:
+                self._use(":disjunctive-preconditions", node)
+                return Or(tuple([self.condition(part, scope) for part in operands]))
+            case "not", [operand]:
+                if not (isinstance(operand, Group) and operand.head == EQUALITY):
+                    self._use(":negative-preconditions", node)
+                return Not(self.condition(operand, scope))
+            case "imply", [premise, conclusion]:
+                self._use(":disjunctive-preconditions", node)
+                return Imply(self.condition(premise, scope), self.condition(conclusion, scope))
+            case "exists" | "forall", [Group() as listed, body]:
+                exists = node.head == "exists"
+                self._use(f":{'existential' if exists else 'universal'}-preconditions", node)
+                variables, inner = self._enter(listed, scope)
+                condition = self.condition(body, inner)
+                self._quantified -= len(variables)
+                return Exists(variables, condition) if exists else Forall(variables, condition)
+            case "when", _:
+                hint = "in a condition, write '(imply ...)'"
+                self._report.error("syntax", node, "'when' is only allowed in effects", hint)
+            case _:
+                self._misshapen(node)
+        return And()
+
+    def effect(self, node: Node, scope: Scope) -> Effect:
+        adds: list[Atom] = []
+        deletes: list[Atom] = []
+        costs: list[Number | Atom] = []
+        nested: list[Effect] = []
+        for part in conjoined(node):
+            match part:
+                case Group(head="not", items=[_, operand]):
+                    deletes += self._changed_atom(operand, scope)
+                case Group(head="when", items=[_, premise, body]):
+                    self._use(":conditional-effects", part)
+                    condition = self.condition(premise, scope)
+                    nested.append(_under((), condition, self.effect(body, scope)))
+                case Group(head="forall", items=[_, Group() as listed, body]):
+                    self._use(":conditional-effects", part)
+                    variables, inner = self._enter(listed, scope)
+                    nested.append(_under(variables, And(), self.effect(body, inner)))
+                    self._quantified -= len(variables)
+                case Group(head="not" | "when" | "forall"):
+                    self._misshapen(part)
+                case Group(head="increase", items=[_, target, amount]) if is_total_cost(target):
+                    self._use(":action-costs", part)
+                    costs.append(self._cost(amount, scope))
+                case _:
+                    adds += self._changed_atom(part, scope)
+        return Effect((), And(), tuple(adds), tuple(deletes), tuple(costs), tuple(nested))
+
+    def atom(self, node: Node, scope: Scope) -> Atom | None:
+        report = self._report
+        if not isinstance(node, Group) or not node.head or node.head in CONNECTIVES:
+            hint = None
+            if isinstance(node, Token):
+                hint = f"write '({node.text} ...)'" if node.text[0] not in "?:-" else None
+            elif node.items and not node.head:
+                hint = "join several with '(and ...)', or remove a doubled pair of parentheses"
+            report.error("syntax", node, f"expected an atom, found {quoted(node)}", hint)
+            return None
+        if self._is_unsupported(node):
+            return None
+        if node.head == EQUALITY:
+            self._use(":equality", node)
+            return self._applied(_EQUALITY, node, scope)
+        if signature := self._declared.predicates.get(node.head):
+            return self._applied(signature, node, scope)
+        hint = report.suggestion(node.head, self._declared.predicates)
+        if node.head in self._declared.types:
+            hint = f"'{node.head}' is a type, and a type is not a predicate"
+        message = f"undeclared predicate '{node.head}'"
+        hint = hint or "declare it in '(:predicates ...)'"
+        report.error("undeclared-predicate", node.items[0], message, hint)
+        return None
+
+    def function_term(self, node: Group, scope: Scope) -> Atom | None:
+        if signature := self._declared.functions.get(node.head):
+            return self._applied(signature, node, scope)
+        hint = self._report.suggestion(node.head, self._declared.functions)
+        hint = hint or "declare it in '(:functions ...)'"
+        self._report.error("undeclared-function", node, f"undeclared function {quoted(node)}", hint)
+        return None
+
+    def _is_unsupported(self, node: Group) -> bool:
+        head, operands = node.head, node.items[1:]
+        if head == EQUALITY and any(
+            isinstance(operand, Group) and operand.head for operand in operands
+        ):
+            self._report.unsupported(node, "comparing a function with '='", NUMERIC)
+        elif head in UNSUPPORTED_OPERATORS and head not in self._declared.predicates:
+            self._report.unsupported(node, f"'{head}'", UNSUPPORTED_OPERATORS[head])
+        else:
+            match head, operands:
+                case "at" | "over", [Token(text="start" | "end" | "all" as time), Group()]:
+                    self._report.unsupported(node, f"'{head} {time}'", TEMPORAL)
+                case "at", [Token() as moment, Group()] if number(moment) is not None:
+                    self._report.unsupported(node, "a timed initial literal", TEMPORAL)
+                case _:
+                    return False
+        return True
+
+    def _applied(self, signature: Signature, node: Group, scope: Scope) -> Atom | None:
+        terms = [item for item in node.items[1:] if isinstance(item, Token)]
+        if nested := next((item for item in node.items if isinstance(item, Group)), None):
+            message = f"an argument must be an object or a variable, not {quoted(nested)}"
+            self._report.error("syntax", nested, message)
+            return None
+        if len(terms) != len(signature.parameters):
+            expected = counted(len(signature.parameters), "argument")
+            message = f"'{signature.name}' takes {expected}, but is given {len(terms)}"
+            hint = f"it is declared as {signature_text(signature)}"
+            if any(term.text == "-" for term in terms):
+                hint = "write types only where a variable or object is declared"
+            self._report.error("wrong-arity", node, message, hint)
+            return None
+        for position, term in enumerate(terms):
+            self._check_argument(term, signature, position, scope)
+        return Atom(signature.name, tuple(term.text for term in terms), self._report.span(node))
+
+    def _check_argument(self, term: Token, of: Signature, position: int, scope: Scope) -> None:
+        is_variable = term.text[0] == "?"
+        declared = self._variable(term, scope) if is_variable else self._object(term, scope)
+        wanted = of.parameters[position].types
+        if declared is None or UNKNOWN_TYPE in (*declared.types, *wanted):
+            return
+        hierarchy = self._declared.hierarchy
+        # A variable of a wider type is common, and simply matches nothing outside the narrower.
+        fits = hierarchy.overlap if is_variable else hierarchy.belongs
+        if not fits(declared.types, wanted):
+            message = (
+                f"'{term.text}' has type {type_text(declared.types)}, but argument "
+                f"{position + 1} of '{of.name}' has type {type_text(wanted)}"
+            )
+            self._report.error("wrong-type", term, message, f"it is declared as {signature_text(of)}")
+
+    def _variable(self, term: Token, scope: Scope) -> TypedName | None:
+        if term.text not in scope:
+            hint = self._report.suggestion(term.text, scope)
+            if scope and not hint:
+                hint = f"the variables here are {' '.join(scope)}"
+            message = f"undeclared variable '{term.text}': no parameter or quantifier binds it"
+            self._report.error("undeclared-variable", term, message, hint)
+        return scope.get(term.text)
+
+    def _object(self, term: Token, scope: Scope) -> TypedName | None:
+        name, known = term.text, self._declared
+        declared = known.objects.get(name)
+        if declared is None and name not in scope:
+            section = ":constants" if self._in_domain else ":objects"
+            hint = self._report.suggestion(name, [*scope, *known.objects])
+            hint = hint or f"declare it in '({section} ...)'"
+            self._report.error("undeclared-object", term, f"undeclared object '{name}'", hint)
+        elif declared and self._in_domain and name not in known.constants:
+            known.constants[name] = declared
+            message = f"the domain uses '{name}', which only the problem declares"
+            self._report.warning("object-in-domain", term, message, "move it to '(:constants ...)'")
+        return declared
+
+    def _changed_atom(self, node: Node, scope: Scope) -> list[Atom]:
+        if isinstance(node, Group) and node.head in CONNECTIVES:
+            hint = "an effect adds '(p)', deletes '(not (p))', or uses 'and', 'when' or 'forall'"
+            self._report.error("syntax", node, f"{quoted(node)} cannot stand here in an effect", hint)
+            return []
+        atom = self.atom(node, scope)
+        if atom and atom.name == EQUALITY:
+            self._report.error("syntax", node, "an effect cannot change '='")
+        elif atom and atom.name in self._declared.derived:
+            message = f"an effect cannot change the derived predicate '{atom.name}'"
+            self._report.error("derived-effect", node, message, "change the facts it follows from")
+        return [atom] if atom else []
+
+    def _cost(self, node: Node, scope: Scope) -> Number | Atom:
+        if isinstance(node, Token):
+            amount = number(node)
+            if amount is None or amount < 0:
+                message = f"a cost is a number that is not negative, or a function; not {quoted(node)}"
+                self._report.error("invalid-cost", node, message)
+            return amount or 0
+        if node.head in UNSUPPORTED_OPERATORS or is_total_cost(node):
+            self._report.unsupported(node, f"a cost computed with '{node.head}'", NUMERIC)
+            return 0
+        return self.function_term(node, scope) or 0
+
+    def _enter(self, listed: Group, scope: Scope) -> tuple[tuple[TypedName, ...], Scope]:
+        variables = self._declared.read_variables(listed.items, self._report)
+        if self._quantified <= MAX_QUANTIFIED < self._quantified + len(variables):
+            message = f"more than the limit of {MAX_QUANTIFIED} variables are quantified here"
+            self._report.error("too-deep", listed, message)
+        self._quantified += len(variables)
+        return variables, {**scope, **scope_of(variables)}
+
+    def _misshapen(self, node: Group) -> None:
+        surplus = len(node.items) > (2 if node.head == "not" else 3)
+        hint = "join several with '(and ...)'" if surplus else None
+        self._report.error("syntax", node, f"expected '{_FORMS[node.head]}'", hint)
+
+    def _use(self, requirement: str, node: Group) -> None:
+        self._declared.requirements.use(requirement, node.items[0], self._report)
+
+
+def scope_of(variables: Sequence[TypedName]) -> Scope:
+    return {variable.name: variable for variable in variables}
+
+
+def number(token: Token) -> Number | None:
+    if not _NUMBER.fullmatch(token.text):
+        return None
+    if token.text.isdigit():
+        return int(token.text)
+    value = float(token.text)
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+
+def is_total_cost(node: Node) -> bool:
+    if isinstance(node, Token):
+        return node.text == TOTAL_COST
+    return node.head == TOTAL_COST and len(node.items) == 1
+
+
+def conjoined(node: Node) -> list[Node]:
+    """The nodes that `and` joins, however deeply."""
+    if isinstance(node, Group) and node.head == "and":
+        return [part for item in node.items[1:] for part in conjoined(item)]
+    return [] if _is_empty(node) else [node]
+
+
+def _is_empty(node: Node) -> bool:
+    return isinstance(node, Group) and not node.items
+
+
+def _under(variables: tuple[TypedName, ...], condition: Condition, body: Effect) -> Effect:
+    return Effect(variables, condition, body.adds, body.deletes, body.costs, body.nested)

@@ -1,0 +1,216 @@
+"""The immutable model of a task. Names are lower case; variables keep their "?".
+
+Spans take no part in equality, so two texts that say the same give equal models.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from pddlkit.language.diagnostics import Diagnostic
+from pddlkit.language.hierarchy import ROOT_TYPE, Hierarchy
+from pddlkit.language.source import NOWHERE, Source, Span
+
+Fact = tuple[str, ...]
+"""A predicate and its objects, such as `("at", "ana", "p1")`."""
+
+Number = int | float
+
+EQUALITY = "="
+TOTAL_COST = "total-cost"
+
+
+@dataclass(frozen=True)
+class TypedName:
+    """A variable with the types it may take, an object with its types, or a type with parents."""
+
+    name: str
+    types: tuple[str, ...] = (ROOT_TYPE,)
+    span: Span = field(default=NOWHERE, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Signature:
+    """The declaration of a predicate or a function."""
+
+    name: str
+    parameters: tuple[TypedName, ...]
+    span: Span = field(default=NOWHERE, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Atom:
+    """A predicate, `=` or a cost function, applied to variables and objects."""
+
+    name: str
+    terms: tuple[str, ...] = ()
+    span: Span = field(default=NOWHERE, compare=False, repr=False)
+
+    def ground(self, binding: Mapping[str, str]) -> Fact:
+        return (self.name, *[binding.get(term, term) for term in self.terms])
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Condition"
+
+
+@dataclass(frozen=True)
+class And:
+    parts: tuple["Condition", ...] = ()
+
+
+@dataclass(frozen=True)
+class Or:
+    parts: tuple["Condition", ...] = ()
+
+
+@dataclass(frozen=True)
+class Imply:
+    premise: "Condition"
+    conclusion: "Condition"
+
+
+@dataclass(frozen=True)
+class Exists:
+    variables: tuple[TypedName, ...]
+    body: "Condition"
+
+
+@dataclass(frozen=True)
+class Forall:
+    variables: tuple[TypedName, ...]
+    body: "Condition"
+
+
+Condition: TypeAlias = Atom | Not | And | Or | Imply | Exists | Forall
+
+
+@dataclass(frozen=True)
+class Effect:
+    """For each binding of `variables` under which `condition` holds: delete, add and pay.
+
+    `(when c e)` has no variables and `(forall v e)` no condition. `nested` effects see the
+    variables and are subject to the condition.
+    """
+
+    variables: tuple[TypedName, ...] = ()
+    condition: Condition = And()
+    adds: tuple[Atom, ...] = ()
+    deletes: tuple[Atom, ...] = ()
+    costs: tuple[Number | Atom, ...] = ()
+    nested: tuple["Effect", ...] = ()
+
+    def walk(self) -> Iterator["Effect"]:
+        yield self
+        for effect in self.nested:
+            yield from effect.walk()
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    parameters: tuple[TypedName, ...]
+    precondition: Condition
+    effect: Effect
+    span: Span = field(default=NOWHERE, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One way to derive a predicate."""
+
+    head: Signature
+    body: Condition
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    requirements: tuple[str, ...]
+    types: tuple[TypedName, ...]
+    constants: tuple[TypedName, ...]
+    predicates: tuple[Signature, ...]
+    functions: tuple[Signature, ...]
+    rules: tuple[Rule, ...]
+    actions: tuple[Action, ...]
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy({declared.name: declared.types for declared in self.types})
+
+    @cached_property
+    def derived_predicates(self) -> frozenset[str]:
+        return frozenset(rule.head.name for rule in self.rules)
+
+    @cached_property
+    def fluent_predicates(self) -> frozenset[str]:
+        """The predicates that some action adds or deletes."""
+        effects = (effect for action in self.actions for effect in action.effect.walk())
+        return frozenset(atom.name for e in effects for atom in (*e.adds, *e.deletes))
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    domain_name: str
+    objects: tuple[TypedName, ...]
+    init: tuple[Fact, ...]
+    values: tuple[tuple[Fact, Number], ...]
+    goal: Condition
+    minimizes_cost: bool
+    """Whether the metric is `total-cost`. If not, every step costs 1."""
+
+
+@dataclass(frozen=True, repr=False)
+class Task:
+    domain: Domain
+    problem: Problem
+    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)
+    sources: tuple[Source, ...] = field(default=(), compare=False)
+
+    def objects_of(self, types: tuple[str, ...]) -> tuple[str, ...]:
+        """The constants and objects that belong to any of the types, sorted."""
+        if types not in self._objects_by_types:
+            belongs = self.domain.hierarchy.belongs
+            everything = (*self.domain.constants, *self.problem.objects)
+            names = {each.name for each in everything if belongs(each.types, types)}
+            self._objects_by_types[types] = tuple(sorted(names))
+        return self._objects_by_types[types]
+
+    @cached_property
+    def _objects_by_types(self) -> dict[tuple[str, ...], tuple[str, ...]]:
+        return {}
+
+    def __repr__(self) -> str:
+        return f"<Task {self.problem.name} of domain {self.domain.name}>"
+
+
+def literals(condition: Condition, positive: bool = True) -> Iterator[tuple[Atom, bool]]:
+    """Every atom of a condition, and whether an even number of negations stands above it."""
+    match condition:
+        case Atom():
+            yield condition, positive
+        case Not(part):
+            yield from literals(part, not positive)
+        case And(parts) | Or(parts):
+            for part in parts:
+                yield from literals(part, positive)
+        case Imply(premise, conclusion):
+            yield from literals(premise, not positive)
+            yield from literals(conclusion, positive)
+        case Exists(_, body) | Forall(_, body):
+            yield from literals(body, positive)
+
+
+def conjuncts(condition: Condition) -> list[Condition]:
+    """The parts that must all hold, with nested conjunctions opened."""
+    if isinstance(condition, And):
+        return [conjunct for part in condition.parts for conjunct in conjuncts(part)]
+    return [condition]
+
+
+def label(name: str, arguments: tuple[str, ...]) -> str:
+    """How a ground action is written on a transition: `name` or `name(a,b)`."""
+    return f"{name}({','.join(arguments)})" if arguments else name

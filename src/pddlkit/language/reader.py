@@ -1,0 +1,99 @@
+"""From files or strings to a `Task`."""
+
+from typing import NamedTuple
+
+from pddlkit.language.declarations import Declarations
+from pddlkit.language.diagnostics import Diagnostic, PddlError, Report
+from pddlkit.language.domain import declare_domain, read_domain
+from pddlkit.language.model import Domain, Problem, Task
+from pddlkit.language.problem import declare_problem, read_problem
+from pddlkit.language.sections import Definition, read_definition
+from pddlkit.language.source import FilePath, Source
+from pddlkit.language.tree import NestedLists, nested_lists
+from pddlkit.memory import collector_paused
+
+
+class Reading(NamedTuple):
+    """All that came of reading. The models are sound only if no diagnostic is an error."""
+
+    domain: Domain | None
+    problem: Problem | None
+    reports: tuple[Report, ...]
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return [diagnostic for report in self.reports for diagnostic in report.diagnostics]
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error"]
+
+    def checked_domain(self) -> Domain:
+        if self.errors or self.domain is None:
+            raise PddlError(self.errors)
+        return self.domain
+
+    def checked_task(self) -> Task:
+        if self.problem is None:
+            raise PddlError(self.errors)
+        sources = tuple(report.source for report in self.reports)
+        return Task(self.checked_domain(), self.problem, tuple(self.diagnostics), sources)
+
+
+def load(domain: FilePath, problem: FilePath) -> Task:
+    """Read a task from two files. Raises `PddlError` with every mistake found."""
+    return read(Source.read(domain), Source.read(problem)).checked_task()
+
+
+def parse(domain_text: str, problem_text: str) -> Task:
+    """Read a task from two strings. Raises `PddlError` with every mistake found."""
+    sources = Source("domain.pddl", domain_text), Source("problem.pddl", problem_text)
+    return read(*sources).checked_task()
+
+
+def token_tree(source: Source) -> NestedLists:
+    """The file's `(define ...)` as nested lists of lower-case words."""
+    report = Report(source)
+    definition = read_definition(report)
+    if definition is None or report.error_count:
+        raise PddlError(Reading(None, None, (report,)).errors)
+    return nested_lists(definition.tree)
+
+
+def read(domain_source: Source, problem_source: Source | None = None) -> Reading:
+    """Read as much as can be read, collecting diagnostics instead of raising."""
+    reports = tuple(Report(source) for source in (domain_source, problem_source) if source)
+    with collector_paused():
+        domain_part, problem_part = _in_their_roles(reports)
+        if domain_part is None:
+            return Reading(None, None, reports)
+        declared = Declarations()
+        requirements = declared.requirements.read(domain_part)
+        if problem_part is None:
+            declare_domain(domain_part, declared)
+            return Reading(read_domain(domain_part, declared, requirements), None, reports)
+        declared.requirements.read(problem_part)
+        declare_domain(domain_part, declared)
+        # Objects come before actions, because sloppy domains use objects of the problem.
+        objects = declare_problem(problem_part, declared)
+        domain = read_domain(domain_part, declared, requirements)
+        return Reading(domain, read_problem(problem_part, declared, domain, objects), reports)
+
+
+def _in_their_roles(reports: tuple[Report, ...]) -> tuple[Definition | None, Definition | None]:
+    first = read_definition(reports[0])
+    second = read_definition(reports[1]) if len(reports) > 1 else None
+    if first and second and (first.kind, second.kind) == ("problem", "domain"):
+        message = "the files are swapped: this one is the problem, and the second is the domain"
+        first.report.error("wrong-file", first.header, message, "give the domain first")
+        return None, None
+    return _as_kind(first, "domain"), _as_kind(second, "problem")
+
+
+def _as_kind(definition: Definition | None, kind: str) -> Definition | None:
+    if definition and definition.kind != kind:
+        message = f"expected a {kind}, but this file defines a {definition.kind}"
+        hint = "give the domain first and the problem second"
+        definition.report.error("wrong-file", definition.header, message, hint)
+        return None
+    return definition

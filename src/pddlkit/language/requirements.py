@@ -1,0 +1,62 @@
+"""What a task says it uses, against what it does use. Requirements never change the meaning."""
+
+from pddlkit.language.diagnostics import Located, Report, did_you_mean
+from pddlkit.language.sections import Definition
+from pddlkit.language.tokens import Token
+from pddlkit.language.tree import quoted
+
+_QUANTIFIED = (":existential-preconditions", ":universal-preconditions")
+_ADL = (
+    ":strips",
+    ":typing",
+    ":equality",
+    ":negative-preconditions",
+    ":disjunctive-preconditions",
+    ":conditional-effects",
+    *_QUANTIFIED,
+)
+_SUPPORTED = (*_ADL, ":adl", ":quantified-preconditions", ":derived-predicates", ":action-costs")
+_IMPLIES = {
+    ":adl": _ADL,
+    ":ucpop": _ADL,
+    ":quantified-preconditions": _QUANTIFIED,
+    ":disjunctive-preconditions": (":negative-preconditions",),
+    ":fluents": (":action-costs",),
+    ":numeric-fluents": (":action-costs",),
+}
+_UNSUPPORTED = (
+    *(":fluents", ":numeric-fluents", ":object-fluents", ":durative-actions", ":time"),
+    *(":duration-inequalities", ":continuous-effects", ":timed-initial-literals"),
+    *(":preferences", ":constraints", ":probabilistic-effects", ":rewards", ":mdp"),
+    *(":non-deterministic", ":hierarchy", ":multi-agent", ":domain-axioms", ":ucpop"),
+    *(":safety-constraints", ":expression-evaluation", ":open-world", ":action-expansions"),
+)
+
+
+class Requirements:
+    def __init__(self) -> None:
+        self._covered: set[str] = set()
+
+    def read(self, definition: Definition) -> tuple[str, ...]:
+        report, listed = definition.report, []
+        for node in definition.items(":requirements"):
+            if not isinstance(node, Token):
+                message = f"expected a requirement such as ':strips', found {quoted(node)}"
+                report.error("syntax", node, message)
+                continue
+            if node.text in _UNSUPPORTED:
+                message = f"'{node.text}' is outside classical PDDL; listing it has no effect"
+                report.warning("unsupported-requirement", node, message, "remove it")
+            elif node.text not in _SUPPORTED:
+                hint = did_you_mean(node.text, _SUPPORTED)
+                report.warning("unknown-requirement", node, f"unknown requirement '{node.text}'", hint)
+            listed.append(node.text)
+            self._covered.update((node.text, *_IMPLIES.get(node.text, ())))
+        return tuple(listed)
+
+    def use(self, requirement: str, at: Located, report: Report) -> None:
+        """Warn at the first use of a feature that is not listed."""
+        if requirement not in self._covered:
+            self._covered.add(requirement)
+            message = f"this needs '{requirement}', which is not among the requirements"
+            report.warning("missing-requirement", at, message, "add it to '(:requirements ...)'")

@@ -1,0 +1,102 @@
+"""A token tree to a definition: its kind, its name and its sections by keyword."""
+
+from typing import NamedTuple
+
+from pddlkit.language.diagnostics import Report
+from pddlkit.language.keywords import (
+    DOMAIN_SECTIONS,
+    PROBLEM_SECTIONS,
+    STRUCTURES,
+    UNSUPPORTED_SECTIONS,
+)
+from pddlkit.language.parentheses import read_tree
+from pddlkit.language.tokens import Token
+from pddlkit.language.tree import Group, Node, quoted
+
+_ORDER = {"domain": (*DOMAIN_SECTIONS, *STRUCTURES), "problem": PROBLEM_SECTIONS}
+_ONLY_ONCE = (":domain", ":goal", ":metric")
+
+
+class Definition(NamedTuple):
+    kind: str
+    name: str
+    tree: Group
+    sections: dict[str, list[Group]]
+    report: Report
+
+    @property
+    def header(self) -> Node:
+        return self.tree.items[1]
+
+    def items(self, keyword: str) -> list[Node]:
+        """What stands after the keyword, in all sections that have it."""
+        return [item for section in self.sections[keyword] for item in section.items[1:]]
+
+
+def read_definition(report: Report) -> Definition | None:
+    nodes = read_tree(report)
+    tree = _only_definition(nodes, report) if nodes is not None else None
+    if tree is None:
+        return None
+    match tree.items:
+        case [_, Group(items=[Token(text="domain" | "problem" as kind), Token(text=name)]), *rest]:
+            return Definition(kind, name, tree, _sort_sections(rest, kind, report), report)
+    message = "expected '(domain NAME)' or '(problem NAME)' after 'define'"
+    report.error("syntax", tree.items[:2][-1], message, "a name is one word, without spaces")
+    return None
+
+
+def _only_definition(nodes: list[Node], report: Report) -> Group | None:
+    tree = next((n for n in nodes if isinstance(n, Group) and n.head == "define"), None)
+    if tree is None:
+        report.error("no-definition", nodes[0], "the file does not start with '(define ...)'")
+        return None
+    place = nodes.index(tree)
+    for outside in (nodes[:place], nodes[place + 1 :]):
+        # Files of the first competitions open with a line of Lisp.
+        stray = next((n for n in outside if not isinstance(n, Group) or n.head != "in-package"), None)
+        if isinstance(stray, Group) and stray.head == "define":
+            hint = "keep the domain and the problem in a file each"
+            report.error("stray-text", stray, "a second '(define ...)' in one file", hint)
+        elif stray:
+            message = f"{quoted(stray)} stands outside '(define ...)'"
+            report.error("stray-text", stray, message, "remove it, or start its line with ';'")
+    return tree
+
+
+def _sort_sections(nodes: list[Node], kind: str, report: Report) -> dict[str, list[Group]]:
+    order = _ORDER[kind]
+    sections: dict[str, list[Group]] = {keyword: [] for keyword in order}
+    latest = order[0]
+    for node in nodes:
+        if not isinstance(node, Group) or node.head not in order:
+            _refuse_section(node, kind, report)
+            continue
+        keyword, earlier = node.head, sections[node.head]
+        if earlier and keyword not in STRUCTURES:
+            message = f"a second '{keyword}' section; the first is at line {earlier[0].line}"
+            if keyword in _ONLY_ONCE:
+                report.error("duplicate-definition", node.items[0], message)
+                continue
+            report.warning("repeated-definition", node.items[0], message, "they are read as one")
+        elif order.index(keyword) < order.index(latest) and keyword not in STRUCTURES:
+            message = f"'{keyword}' belongs before '{latest}'"
+            report.warning("section-order", node.items[0], message, "other tools may refuse this")
+        latest = max(latest, keyword, key=order.index)
+        earlier.append(node)
+    return sections
+
+
+def _refuse_section(node: Node, kind: str, report: Report) -> None:
+    keyword = node.head if isinstance(node, Group) else node.text
+    other = "problem" if kind == "domain" else "domain"
+    if keyword in UNSUPPORTED_SECTIONS:
+        report.unsupported(node, f"'{keyword}'", UNSUPPORTED_SECTIONS[keyword])
+    elif isinstance(node, Token):
+        message = f"expected a section in parentheses, found {quoted(node)}"
+        report.error("syntax", node, message)
+    else:
+        hint = report.suggestion(keyword, _ORDER[kind])
+        if keyword in _ORDER[other]:
+            hint = f"it belongs in the {other} file"
+        report.error("unknown-keyword", node, f"{quoted(node)} is not a section of a {kind}", hint)

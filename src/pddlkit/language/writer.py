@@ -1,0 +1,149 @@
+"""The model as PDDL text. Reading the text back gives an equal model."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from pddlkit.language.hierarchy import ROOT_TYPE
+from pddlkit.language.model import (
+    TOTAL_COST,
+    Action,
+    And,
+    Atom,
+    Condition,
+    Domain,
+    Effect,
+    Exists,
+    Fact,
+    Forall,
+    Imply,
+    Not,
+    Number,
+    Or,
+    Problem,
+    Signature,
+    TypedName,
+)
+
+
+def domain_text(domain: Domain) -> str:
+    # One entry per parent, since few tools read `either` among the types.
+    types = [f"{each.name} - {parent}" for each in domain.types for parent in each.types]
+    functions = [f"{signature_text(function)} - number" for function in domain.functions]
+    sections = [
+        _group(":requirements", *domain.requirements) if domain.requirements else "",
+        _section(":types", types),
+        _section(":constants", _typed_runs(domain.constants)),
+        _section(":predicates", [signature_text(each) for each in domain.predicates]),
+        _section(":functions", functions),
+        *(
+            _section(f":derived {signature_text(rule.head)}", [condition_text(rule.body)])
+            for rule in domain.rules
+        ),
+        *map(action_text, domain.actions),
+    ]
+    return _definition(f"domain {domain.name}", sections)
+
+
+def problem_text(problem: Problem) -> str:
+    values = [((TOTAL_COST,), 0)] * problem.minimizes_cost + list(problem.values)
+    init = [*map(fact_text, problem.init), *(f"(= {fact_text(f)} {v})" for f, v in values)]
+    sections = [
+        f"(:domain {problem.domain_name})",
+        _section(":objects", _typed_runs(problem.objects)),
+        _section(":init", init) or "(:init)",
+        f"(:goal {condition_text(problem.goal)})",
+        f"(:metric minimize ({TOTAL_COST}))" if problem.minimizes_cost else "",
+    ]
+    return _definition(f"problem {problem.name}", sections)
+
+
+def action_text(action: Action) -> str:
+    parts = [
+        f":parameters ({variables_text(action.parameters)})",
+        f":precondition {condition_text(action.precondition)}",
+        f":effect {_group('and', *effect_texts(action.effect))}",
+    ]
+    return _section(f":action {action.name}", parts)
+
+
+def condition_text(condition: Condition, binding: Mapping[str, str] | None = None) -> str:
+    """With a binding, its free variables are written as their objects."""
+    binding = binding or {}
+    match condition:
+        case Atom():
+            return fact_text(condition.ground(binding))
+        case Not(part):
+            return _group("not", condition_text(part, binding))
+        case And(parts) | Or(parts):
+            word = "and" if isinstance(condition, And) else "or"
+            return _group(word, *[condition_text(part, binding) for part in parts])
+        case Imply(premise, conclusion):
+            return _group(
+                "imply", condition_text(premise, binding), condition_text(conclusion, binding)
+            )
+        case Exists(variables, body) | Forall(variables, body):
+            word = "exists" if isinstance(condition, Exists) else "forall"
+            inner = {**binding, **{variable.name: variable.name for variable in variables}}
+            return _group(word, f"({variables_text(variables)})", condition_text(body, inner))
+
+
+def effect_texts(effect: Effect) -> list[str]:
+    """One text for each thing that the effect does, without its own variables and condition."""
+    return [
+        *map(condition_text, effect.adds),
+        *(_group("not", condition_text(atom)) for atom in effect.deletes),
+        *(f"(increase ({TOTAL_COST}) {_cost_text(cost)})" for cost in effect.costs),
+        *[_nested_effect_text(nested) for nested in effect.nested],
+    ]
+
+
+def fact_text(fact: Fact) -> str:
+    return _group(*fact)
+
+
+def signature_text(signature: Signature) -> str:
+    return _group(signature.name, *_typed_runs(signature.parameters))
+
+
+def variables_text(variables: Sequence[TypedName]) -> str:
+    return " ".join(_typed_runs(variables))
+
+
+def type_text(types: Sequence[str]) -> str:
+    return types[0] if len(types) == 1 else _group("either", *types)
+
+
+def _nested_effect_text(effect: Effect) -> str:
+    parts = effect_texts(effect)
+    text = parts[0] if len(parts) == 1 else _group("and", *parts)
+    if effect.condition != And() or not effect.variables:
+        text = _group("when", condition_text(effect.condition), text)
+    if effect.variables:
+        text = _group("forall", f"({variables_text(effect.variables)})", text)
+    return text
+
+
+def _cost_text(cost: Number | Atom) -> str:
+    return condition_text(cost) if isinstance(cost, Atom) else str(cost)
+
+
+def _typed_runs(names: Sequence[TypedName]) -> list[str]:
+    if all(each.types == (ROOT_TYPE,) for each in names):
+        return [" ".join(each.name for each in names)] if names else []
+    return [
+        f"{' '.join(each.name for each in run)} - {type_text(types)}"
+        for types, run in groupby(names, key=lambda each: each.types)
+    ]
+
+
+def _group(*words: str) -> str:
+    return f"({' '.join(words)})"
+
+
+def _section(head: str, lines: Sequence[str]) -> str:
+    return f"({head}\n  " + "\n  ".join(lines) + ")" if lines else ""
+
+
+def _definition(header: str, sections: Iterable[str]) -> str:
+    lines = [line for section in sections if section for line in section.split("\n")]
+    return _section(f"define ({header})", lines or [""]) + "\n"

@@ -1,0 +1,22 @@
+from array import array
+from collections.abc import Callable
+
+class Program:
+    def __init__(self, code: array[int]) -> None: ...
+
+class StateIndex:
+    def __init__(self, states: memoryview, width: int) -> None: ...
+    def find(self, state: memoryview) -> int:
+        """The state's number, or -1."""
+
+def explore(
+    program: Program,
+    max_states: int,
+    max_bytes: int,
+    report: Callable[[int, int, int], None] | None,
+) -> tuple[memoryview, memoryview, memoryview, memoryview, memoryview, memoryview, bool]:
+    """States, flags, offsets, targets, actions, layers, and whether memory ran out."""
+
+def goal_distances(
+    offsets: memoryview, targets: memoryview, flags: memoryview, max_bytes: int
+) -> memoryview: ...

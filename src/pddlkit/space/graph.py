@@ -1,0 +1,105 @@
+"""What an engine produces: flat arrays, the same whichever engine made them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, Protocol
+
+from pddlkit.grounding.ground_task import GroundTask
+from pddlkit.memory import MemoryBudget
+
+GOAL = 1
+CUT = 2
+"""The state has a successor that lies outside an incomplete space."""
+
+DEAD_END = -1
+MOST_STATES = 3 << 30
+
+_CHUNK = 1 << 16
+
+
+class Graph(NamedTuple):
+    """The edges of state `s` are those from `offsets[s]` up to `offsets[s + 1]`."""
+
+    states: memoryview
+    """uint64, `width` for each state. Bit `i`, from the lowest of the first word, is fact `i`."""
+    flags: memoryview
+    """uint8 for each state: `GOAL` and `CUT`."""
+    offsets: memoryview
+    """uint64."""
+    targets: memoryview
+    """uint32 for each edge."""
+    actions: memoryview
+    """uint16 for each edge, or uint32 if the task has more than 65,536 actions."""
+    layers: memoryview
+    """uint64: the first state of each depth."""
+    out_of_memory: bool
+
+    @property
+    def width(self) -> int:
+        return len(self.states) // len(self.flags)
+
+    def packed(self, number: int) -> int:
+        width = self.width
+        return int.from_bytes(self.states[number * width : (number + 1) * width], "little")
+
+
+class Progress(NamedTuple):
+    states: int
+    transitions: int
+    depth: int
+
+
+ProgressCallback = Callable[[Progress], None]
+
+
+class Engine(Protocol):
+    """The modules `native_engine` and `python_engine`."""
+
+    NAME: str
+
+    def explore(
+        self,
+        task: GroundTask,
+        max_states: int,
+        budget: MemoryBudget,
+        progress: ProgressCallback | None,
+    ) -> Graph: ...
+
+    def goal_distances(self, graph: Graph, budget: MemoryBudget) -> memoryview:
+        """int32 for each state of a complete graph: the steps to a goal, or `DEAD_END`."""
+
+    def state_finder(self, graph: Graph) -> Callable[[int], int | None]:
+        """A function from a packed state to its number."""
+
+
+def pack(facts: Iterable[int]) -> int:
+    return sum(1 << fact for fact in set(facts))
+
+
+def unpack(state: int) -> Iterator[int]:
+    while state:
+        lowest = state & -state
+        yield lowest.bit_length() - 1
+        state ^= lowest
+
+
+def count_flag(flags: memoryview, flag: int) -> int:
+    return sum(chunk.count(flag) + chunk.count(GOAL | CUT) for chunk in _chunks(flags))
+
+
+def count_dead_ends(distances: memoryview) -> int:
+    # Only `DEAD_END` has 0xFF as its highest byte.
+    return sum(chunk[3::4].count(0xFF) for chunk in _chunks(distances))
+
+
+def first_goal(flags: memoryview) -> int | None:
+    for index, chunk in enumerate(_chunks(flags)):
+        places = [place for place in (chunk.find(GOAL), chunk.find(GOAL | CUT)) if place >= 0]
+        if places:
+            return index * _CHUNK + min(places)
+    return None
+
+
+def _chunks(array: memoryview) -> Iterator[bytes]:
+    """The methods of `bytes` scan nearly as fast as numpy, which is slow to import."""
+    for start in range(0, len(array), _CHUNK):
+        yield array[start : start + _CHUNK].tobytes()

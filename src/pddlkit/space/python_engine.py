@@ -1,0 +1,129 @@
+"""The engine that needs no compiler. Its arrays equal the kernel's, byte for byte."""
+
+import time
+from array import array
+from collections import deque
+from collections.abc import Callable
+from itertools import accumulate
+
+from pddlkit.grounding.ground_task import GroundTask
+from pddlkit.memory import MemoryBudget
+from pddlkit.space.expander import Expander
+from pddlkit.space.graph import CUT, DEAD_END, GOAL, Graph, Progress, ProgressCallback, pack
+
+NAME = "python"
+
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+# Upper estimates, with room for a dictionary that is being resized and for the distance pass.
+_BYTES_PER_STATE = 200
+_BYTES_PER_WORD = 18
+_BYTES_PER_EDGE = 14
+
+
+def explore(
+    task: GroundTask, max_states: int, budget: MemoryBudget, progress: ProgressCallback | None
+) -> Graph:
+    search = _Search(task, max_states)
+    budget.require(0, "starting the search")
+    room, reported = budget.remaining(), time.monotonic()
+    while len(search.flags) < len(search.states):
+        if search.flags and search.estimated_bytes() > room:
+            search.keep_expanded_states()
+            return search.graph(out_of_memory=True)
+        search.expand_next()
+        if progress and time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            progress(Progress(len(search.states), len(search.targets), len(search.layers) - 1))
+            reported = time.monotonic()
+    return search.graph(out_of_memory=False)
+
+
+def goal_distances(graph: Graph, budget: MemoryBudget) -> memoryview:
+    count, offsets, targets = len(graph.flags), graph.offsets, graph.targets
+    degrees = array("Q", [0]) * (count + 1)
+    for target in targets:
+        degrees[target] += 1
+    starts = array("Q", accumulate(degrees))
+    sources = array("I", [0]) * len(targets)
+    for state in range(count):
+        for target in targets[offsets[state] : offsets[state + 1]]:
+            starts[target] -= 1
+            sources[starts[target]] = state
+    distances = array("i", (0 if flags & GOAL else DEAD_END for flags in graph.flags))
+    queue = deque(state for state in range(count) if not distances[state])
+    while queue:
+        state = queue.popleft()
+        for source in sources[starts[state] : starts[state + 1]]:
+            if distances[source] == DEAD_END:
+                distances[source] = distances[state] + 1
+                queue.append(source)
+    return memoryview(distances).toreadonly()
+
+
+def state_finder(graph: Graph) -> Callable[[int], int | None]:
+    return {graph.packed(number): number for number in range(len(graph.flags))}.get
+
+
+class _Search:
+    def __init__(self, task: GroundTask, max_states: int) -> None:
+        self._expand = Expander(task).expand
+        self._max_states = max_states
+        self._width = max(1, (len(task.facts) + 63) // 64)
+        self.states = [pack(task.initial)]
+        self._numbers = {self.states[0]: 0}
+        self.flags = array("B")
+        self.offsets = array("Q", [0])
+        self.targets = array("I")
+        self.actions = array("H" if len(task.actions) <= 1 << 16 else "I")
+        self.layers = array("Q")
+        self._layer_end = 0
+
+    def estimated_bytes(self) -> int:
+        per_state = _BYTES_PER_STATE + _BYTES_PER_WORD * self._width
+        return per_state * len(self.states) + _BYTES_PER_EDGE * len(self.targets)
+
+    def expand_next(self) -> None:
+        source, states, numbers = len(self.flags), self.states, self._numbers
+        if source == self._layer_end:
+            self.layers.append(source)
+            self._layer_end = len(states)
+        is_goal, successors = self._expand(states[source])
+        flags = GOAL if is_goal else 0
+        for action, successor in successors:
+            target = numbers.get(successor)
+            if target is None:
+                if len(states) == self._max_states:
+                    flags |= CUT
+                    continue
+                target = numbers[successor] = len(states)
+                states.append(successor)
+            self.targets.append(target)
+            self.actions.append(action)
+        self.flags.append(flags)
+        self.offsets.append(len(self.targets))
+
+    def keep_expanded_states(self) -> None:
+        """They and the edges among them are a closed prefix that needs no more memory."""
+        kept, start, written = len(self.flags), 0, 0
+        for state in range(kept):
+            end = self.offsets[state + 1]
+            for edge in range(start, end):
+                if self.targets[edge] < kept:
+                    self.targets[written] = self.targets[edge]
+                    self.actions[written] = self.actions[edge]
+                    written += 1
+                else:
+                    self.flags[state] |= CUT
+            start, self.offsets[state + 1] = end, written
+        del self.states[kept:], self.targets[written:], self.actions[written:]
+
+    def graph(self, out_of_memory: bool) -> Graph:
+        self._numbers.clear()
+        states = array("Q")
+        for state in self.states:
+            states.frombytes(state.to_bytes(8 * self._width, "little"))
+        arrays = (states, self.flags, self.offsets, self.targets, self.actions, self.layers)
+        states_view, flags, offsets, targets, actions, layers = (
+            memoryview(each).toreadonly() for each in arrays
+        )
+        return Graph(states_view, flags, offsets, targets, actions, layers, out_of_memory)

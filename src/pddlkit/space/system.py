@@ -1,0 +1,183 @@
+"""The transition system as users see it: facts and labels over the engine's arrays."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from operator import indexOf
+
+from pddlkit.errors import InputError
+from pddlkit.grounding.ground_task import GroundTask
+from pddlkit.language.model import Fact, Task
+from pddlkit.space.graph import (
+    CUT,
+    GOAL,
+    Engine,
+    Graph,
+    count_dead_ends,
+    count_flag,
+    first_goal,
+    pack,
+    unpack,
+)
+
+StateFacts = tuple[Fact, ...]
+"""The true facts of a state, sorted: static ones included, derived ones not."""
+
+
+class TransitionSystem:
+    """States are numbered breadth first from the initial state, which is 0.
+
+    What an incomplete space cannot know is None.
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        ground_task: GroundTask,
+        graph: Graph,
+        goal_distances: memoryview | None,
+        engine: Engine,
+    ) -> None:
+        self.task = task
+        self.ground_task = ground_task
+        self.graph = graph
+        self.goal_distances = goal_distances
+        self._engine = engine
+
+    @property
+    def engine(self) -> str:
+        return self._engine.NAME
+
+    @property
+    def complete(self) -> bool:
+        return self.goal_distances is not None
+
+    @property
+    def num_states(self) -> int:
+        return len(self.graph.flags)
+
+    @property
+    def num_transitions(self) -> int:
+        return len(self.graph.targets)
+
+    @cached_property
+    def num_goal_states(self) -> int:
+        return count_flag(self.graph.flags, GOAL)
+
+    @cached_property
+    def num_cut_states(self) -> int:
+        return count_flag(self.graph.flags, CUT)
+
+    @cached_property
+    def num_dead_ends(self) -> int | None:
+        return None if self.goal_distances is None else count_dead_ends(self.goal_distances)
+
+    @property
+    def initial_state(self) -> StateFacts:
+        return self.state(0)
+
+    def summary(self) -> dict[str, int | bool | str | None]:
+        """The figures that `pddlkit build --json` prints."""
+        goal = first_goal(self.graph.flags)
+        return {
+            "states": self.num_states,
+            "transitions": self.num_transitions,
+            "goal_states": self.num_goal_states,
+            "dead_ends": self.num_dead_ends,
+            "shortest_plan": None if goal is None else self.depth(goal),
+            "complete": self.complete,
+            "cut_states": self.num_cut_states,
+            "engine": self.engine,
+        }
+
+    def state(self, number: int) -> StateFacts:
+        facts = self.ground_task.facts
+        changing = [facts[bit] for bit in unpack(self.graph.packed(self._checked(number)))]
+        return tuple(sorted([*self.ground_task.static_facts, *changing]))
+
+    def number_of(self, state: Iterable[Iterable[str]]) -> int | None:
+        """The number of the state with exactly these facts, in any order, if there is one."""
+        facts = set(map(tuple, state))
+        changing = facts - self._static_facts
+        if not self._static_facts <= facts or not changing <= self._fact_numbers.keys():
+            return None
+        return self._find(pack(self._fact_numbers[fact] for fact in changing))
+
+    def successors(self, number: int) -> dict[str, int]:
+        """From the label of each transition out of the state to the number of its target."""
+        graph, actions = self.graph, self.ground_task.actions
+        edges = range(graph.offsets[self._checked(number)], graph.offsets[number + 1])
+        return {actions[graph.actions[edge]].label: graph.targets[edge] for edge in edges}
+
+    def is_goal(self, number: int) -> bool:
+        return bool(self.graph.flags[self._checked(number)] & GOAL)
+
+    def is_cut(self, number: int) -> bool:
+        """Whether some of the state's transitions are missing, since their targets are."""
+        return bool(self.graph.flags[self._checked(number)] & CUT)
+
+    def depth(self, number: int) -> int:
+        return bisect_right(self.graph.layers, self._checked(number)) - 1
+
+    def shortest_plan(self) -> list[str] | None:
+        """The labels of a plan with the fewest steps; None if this space has no goal state."""
+        goal = first_goal(self.graph.flags)
+        return None if goal is None else self.path_to(goal)
+
+    def path_to(self, number: int) -> list[str]:
+        """The labels of a shortest path from the initial state."""
+        graph, labels = self.graph, []
+        for depth in reversed(range(self.depth(number))):
+            first = graph.offsets[graph.layers[depth]]
+            edge = first + indexOf(graph.targets[first:], number)
+            labels.append(self.ground_task.actions[graph.actions[edge]].label)
+            number = bisect_right(graph.offsets, edge) - 1
+        return labels[::-1]
+
+    def as_mapping(self) -> Mapping[StateFacts, Mapping[str, StateFacts]]:
+        """A read-only view from state to label to successor. States are made only on request."""
+        return _StateMapping(self)
+
+    def __repr__(self) -> str:
+        extent = "" if self.complete else ", incomplete"
+        return f"<TransitionSystem: {self.num_states:,} states, {self.num_transitions:,} transitions{extent}>"
+
+    def _checked(self, number: int) -> int:
+        if not 0 <= number < self.num_states:
+            raise InputError(f"there is no state {number}; they run from 0 to {self.num_states - 1}")
+        return number
+
+    @cached_property
+    def _static_facts(self) -> frozenset[Fact]:
+        return frozenset(self.ground_task.static_facts)
+
+    @cached_property
+    def _fact_numbers(self) -> dict[Fact, int]:
+        return {fact: number for number, fact in enumerate(self.ground_task.facts)}
+
+    @cached_property
+    def _find(self) -> Callable[[int], int | None]:
+        return self._engine.state_finder(self.graph)
+
+
+class _StateMapping(Mapping[StateFacts, Mapping[str, StateFacts]]):
+    def __init__(self, space: TransitionSystem) -> None:
+        self._space = space
+
+    def __getitem__(self, state: StateFacts) -> Mapping[str, StateFacts]:
+        try:
+            number = self._space.number_of(state)
+        except TypeError:
+            number = None
+        if number is None:
+            raise KeyError(state)
+        return {label: self._space.state(n) for label, n in self._space.successors(number).items()}
+
+    def __iter__(self) -> Iterator[StateFacts]:
+        return map(self._space.state, range(len(self)))
+
+    def __len__(self) -> int:
+        return self._space.num_states
+
+    def __repr__(self) -> str:
+        return f"<mapping of {len(self):,} states>"
