@@ -64,8 +64,9 @@ nb::tuple explore_with(const Program& program, Limits limits, Monitor& monitor) 
 nb::tuple explore(const Program& program, size_t max_states, size_t max_bytes, nb::handle report) {
   Monitor monitor = monitor_calling(report);
   const Limits limits{max_states, max_bytes};
-  return program.action_count() <= UINT16_MAX + 1 ? explore_with<uint16_t>(program, limits, monitor)
-                                                  : explore_with<uint32_t>(program, limits, monitor);
+  return program.action_count() <= UINT16_MAX + 1
+             ? explore_with<uint16_t>(program, limits, monitor)
+             : explore_with<uint32_t>(program, limits, monitor);
 }
 
 nb::object distances(Input<uint64_t> offsets, Input<StateId> targets, Input<uint8_t> flags,

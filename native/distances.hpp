@@ -29,7 +29,8 @@ inline bool sweep(Edges edges, bool downward, Buffer<uint32_t>& distances, Monit
     uint32_t nearest = kUnreachable;
     for (size_t edge = edges.offsets[state]; edge < edges.offsets[state + 1]; ++edge)
       nearest = std::min(nearest, distances[edges.targets[edge]]);
-    const auto best = static_cast<uint32_t>(std::min<uint64_t>(distances[state], nearest + uint64_t{1}));
+    const auto best =
+        static_cast<uint32_t>(std::min<uint64_t>(distances[state], nearest + uint64_t{1}));
     improved |= best != distances[state];
     distances[state] = best;
   }
@@ -50,8 +51,10 @@ inline void search_backward(Edges edges, Buffer<uint32_t>& distances, Monitor& m
     monitor.tick(state);
     for (size_t edge = edges.offsets[state]; edge < edges.offsets[state + 1]; ++edge)
       sources[starts[edges.targets[edge] + size_t{1}]++] = state;
-    if (distances[state]) distances[state] = kUnreachable;
-    else queue[tail++] = state;
+    if (distances[state])
+      distances[state] = kUnreachable;
+    else
+      queue[tail++] = state;
   }
   for (size_t head = 0; head < tail; ++head) {
     monitor.tick(head);
@@ -66,7 +69,7 @@ inline void search_backward(Edges edges, Buffer<uint32_t>& distances, Monitor& m
 
 inline Buffer<uint32_t> goal_distances(Edges edges, std::span<const uint8_t> flags,
                                        size_t max_bytes, Monitor& monitor) {
-  const int kSweepsWorthTrying = getenv("SW") ? atoi(getenv("SW")) : 8;
+  constexpr int kSweepsWorthTrying = 20;
   const size_t count = edges.states();
   Buffer<uint32_t> distances(count);
   for (size_t state = 0; state < count; ++state)
@@ -80,7 +83,7 @@ inline Buffer<uint32_t> goal_distances(Edges edges, std::span<const uint8_t> fla
       } catch (const std::bad_alloc&) {  // it allocates before it writes, so sweeps can go on
       }
     }
-    if (!sweep(edges, sweeps % 2 == 0, distances, monitor)) {if(getenv("SW")) printf("sweeps %d ",sweeps+1);break;}
+    if (!sweep(edges, sweeps % 2 == 0, distances, monitor)) break;
   }
   return distances;
 }

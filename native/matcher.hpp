@@ -56,7 +56,8 @@ class Matcher {
         if (evaluator.holds(program_.preconditions[action])) set_bit(set, action);
     };
     test(unwatched_);
-    for_each_bit(evaluator.bits(), program_.all_words(), [&](uint32_t bit) { test(watchers_[bit]); });
+    for_each_bit(evaluator.bits(), program_.all_words(),
+                 [&](uint32_t bit) { test(watchers_[bit]); });
   }
 
   void tabulate() {

@@ -74,7 +74,8 @@ class Program {
 
   std::vector<Rule> rules;
   std::vector<size_t> stratum_ends;
-  std::vector<std::vector<uint32_t>> woken_rules;  // by derived bit: its stratum's rules that use it
+  std::vector<std::vector<uint32_t>>
+      woken_rules;  // by derived bit: its stratum's rules that use it
 
   std::vector<uint32_t> preconditions;  // by action
   Lists<Masks> changes;                 // by action

@@ -134,7 +134,8 @@ class Search {
             flags |= kCut;
             continue;
           }
-          for (size_t word = 0; word < width_; ++word) states[found * width_ + word] = successor[word];
+          for (size_t word = 0; word < width_; ++word)
+            states[found * width_ + word] = successor[word];
           slot = {hashes_[index], static_cast<uint32_t>(++found)};
         }
         graph_.targets[edges] = slot.number_plus_one - 1;
@@ -168,7 +169,8 @@ class Search {
     graph_.states.set_size(kept * width_);
     graph_.targets.set_size(written);
     graph_.actions.set_size(written);
-    if (graph_.layers[graph_.layers.size() - 1] == kept) graph_.layers.set_size(graph_.layers.size() - 1);
+    if (graph_.layers[graph_.layers.size() - 1] == kept)
+      graph_.layers.set_size(graph_.layers.size() - 1);
     graph_.out_of_memory = true;
   }
 

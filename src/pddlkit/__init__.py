@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from pddlkit.space.builder import build as build
     from pddlkit.space.system import TransitionSystem as TransitionSystem
 
+    __version__: str
+
 # Each name is imported on first use, so that a command pays only for what it needs.
 _EXPORTS = {
     "errors": ("InputError", "LimitError", "PddlkitError"),

@@ -51,7 +51,9 @@ def _effect_clauses(
     clause = Clause((*outer.variables, *own.values()), condition)
     clause.adds += [normalizer.literal(atom, renaming) for atom in effect.adds]
     overridden = set(effect.adds)
-    clause.deletes += [normalizer.literal(a, renaming) for a in effect.deletes if a not in overridden]
+    clause.deletes += [
+        normalizer.literal(a, renaming) for a in effect.deletes if a not in overridden
+    ]
     clause.costs += [
         normalizer.literal(cost, renaming) if isinstance(cost, Atom) else cost
         for cost in effect.costs

@@ -23,7 +23,9 @@ class ConditionGrounder:
     def __init__(self, joiner: Joiner, numbers: Mapping[Fact, int], always: Iterable[Fact]) -> None:
         self.disjunctions: dict[tuple[GroundCondition, ...], int] = {(): 0}
         self._joiner = joiner
-        self._literals: defaultdict[tuple[str, bool], dict[Row, GroundCondition]] = defaultdict(dict)
+        self._literals: defaultdict[tuple[str, bool], dict[Row, GroundCondition]] = defaultdict(
+            dict
+        )
         for fact in always:
             self._literals[fact[0], True][fact[1:]] = TRUE
             self._literals[fact[0], False][fact[1:]] = FALSE

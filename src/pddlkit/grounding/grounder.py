@@ -113,7 +113,9 @@ class _Assembler:
         for row, main in self._instances(schema.main):
             if main:
                 precondition, adds, deletes, cost = main
-                action = GroundAction(schema.name, row, precondition, adds, deletes, base_cost + cost, ())
+                action = GroundAction(
+                    schema.name, row, precondition, adds, deletes, base_cost + cost, ()
+                )
                 if row in effects or row in guards:
                     action = _with_effects(action, effects[row], guards[row])
                 if action.precondition is not FALSE:
@@ -132,14 +134,18 @@ class _Assembler:
         ):
             if condition is not FALSE:
                 cost = self._cost(clause, row) if clause.costs and self._has_costs else 0
-                yield row, None if cost is None else ConditionalEffect(condition, adds, deletes, cost)
+                yield (
+                    row,
+                    None if cost is None else ConditionalEffect(condition, adds, deletes, cost),
+                )
 
     def _fact_numbers(self, literals: Sequence[Literal], table: Table) -> Iterable[tuple[int, ...]]:
         """For each row, those of the facts that can change."""
         if not literals:
             return repeat((), len(table.rows))
         columns = [
-            map(self._numbers[each.name].get, table.pick(each.terms), repeat(-1)) for each in literals
+            map(self._numbers[each.name].get, table.pick(each.terms), repeat(-1))
+            for each in literals
         ]
         unchanging = {-1}
         return [tuple(sorted(set(row) - unchanging)) for row in zip(*columns, strict=True)]

@@ -96,7 +96,9 @@ class Joiner:
                 return self._join(table, part)
             return self._test(self._enumerate(table, part.terms), part)
         assert isinstance(part, Junction)
-        columns = tuple(c for c in dict.fromkeys((*table.columns, *sorted(part.free))) if c in needed)
+        columns = tuple(
+            c for c in dict.fromkeys((*table.columns, *sorted(part.free))) if c in needed
+        )
         rows: dict[Row, None] = {}
         for alternative in part.parts:
             rows.update(dict.fromkeys(self.solve(alternative, table, columns).rows))

@@ -83,7 +83,9 @@ def _action_derivations(schema: Schema, joiner: Joiner) -> Iterator[_Derivation]
     heads = [*main.adds, applied] if schema.conditional else main.adds
     yield _Derivation(main, joiner.relax(main.condition), heads)
     for effect in schema.conditional:
-        yield _Derivation(effect, join(True, [applied, joiner.relax(effect.condition)]), effect.adds)
+        yield _Derivation(
+            effect, join(True, [applied, joiner.relax(effect.condition)]), effect.adds
+        )
 
 
 def _positive_literals(formula: Formula) -> list[Literal]:
@@ -93,7 +95,7 @@ def _positive_literals(formula: Formula) -> list[Literal]:
 
 
 def _given(formula: Formula, literal: Literal) -> Formula | None:
-    """What else must hold for the formula to hold by way of the literal; None if it is not in it."""
+    """What else it takes for the formula to hold through the literal; None if it lacks it."""
     if formula is literal:
         return Junction(True, ())
     if isinstance(formula, Junction):

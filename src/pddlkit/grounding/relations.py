@@ -21,7 +21,9 @@ class Table(NamedTuple):
         """The terms under each row's binding."""
         constants = tuple(term for term in terms if term not in self.columns)
         getter = picker(tuple(map((self.columns + constants).index, terms)))
-        return [getter(row + constants) for row in self.rows] if constants else map(getter, self.rows)
+        return (
+            [getter(row + constants) for row in self.rows] if constants else map(getter, self.rows)
+        )
 
     def project(self, columns: tuple[str, ...]) -> "Table":
         if columns == self.columns:

@@ -57,8 +57,8 @@ class Declarations:
             if earlier := self.types.get(token.text):
                 parents = tuple(dict.fromkeys(earlier.types + parents))
                 message = f"type '{token.text}' is also declared at line {earlier.span.line}"
-                hint = f"it belongs to {' and '.join(parents)}"
-                report.warning("repeated-definition", token, message, hint)
+                outcome = f"it belongs to {' and '.join(parents)}"
+                report.warning("repeated-definition", token, message, outcome)
             self.types[token.text] = TypedName(token.text, parents, report.span(token))
         for name, token in implicit.items():
             if name not in self.types and name != ROOT_TYPE:

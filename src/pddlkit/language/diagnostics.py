@@ -107,7 +107,9 @@ class Report:
 
     def file_error(self, code: str, message: str, hint: str | None = None) -> None:
         """An error about the file as a whole, drawn without an excerpt."""
-        self._found["error"][Diagnostic("error", code, self.source.name, 1, 1, message, hint)] = None
+        self._found["error"][Diagnostic("error", code, self.source.name, 1, 1, message, hint)] = (
+            None
+        )
 
     def suggestion(self, name: str, known: Iterable[str]) -> str | None:
         """A hint with the nearest known name. Skipped once no more errors are kept."""
@@ -121,7 +123,9 @@ class Report:
             return
         if len(found) == MAX_PER_SEVERITY:
             code, hint = "too-many-diagnostics", None
-            message = f"more than {MAX_PER_SEVERITY} {severity}s in this file; the rest are left out"
+            message = (
+                f"more than {MAX_PER_SEVERITY} {severity}s in this file; the rest are left out"
+            )
         line = self.source.lines[at.line - 1]
         name = self.source.name
         found[

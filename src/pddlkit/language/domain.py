@@ -58,11 +58,15 @@ def _read_rules(
         elif head := declared.read_signature(section.items[1], "predicate", report, binds=True):
             _declare_head(head, declared, report)
             unread.append((head, section.items[2]))
-    rules = [Rule(head, formulas.condition(body, scope_of(head.parameters))) for head, body in unread]
+    rules = [
+        Rule(head, formulas.condition(body, scope_of(head.parameters))) for head, body in unread
+    ]
     for rule, atom in negative_cycles(rules):
         head_name = rule.head.name
         through = "" if atom.name == head_name else f", through '{atom.name}'"
-        message = f"'{head_name}' depends on its own negation{through}: the rules cannot be stratified"
+        message = (
+            f"'{head_name}' depends on its own negation{through}: the rules cannot be stratified"
+        )
         report.error("not-stratified", atom.span, message)
     return tuple(rules)
 
@@ -134,7 +138,9 @@ def _action_parts(nodes: list[Node], report: Report) -> dict[str, Node] | None:
             report.error("duplicate-definition", keyword, message)
         elif not values or isinstance(values[0], Token):
             at = values[0] if values else keyword
-            report.error("syntax", at, f"expected '(...)' after '{word}'", "'()' stands for nothing")
+            report.error(
+                "syntax", at, f"expected '(...)' after '{word}'", "'()' stands for nothing"
+            )
             if word == ":parameters":
                 return None
         else:

@@ -190,7 +190,9 @@ class FormulaReader:
                 f"'{term.text}' has type {type_text(declared.types)}, but argument "
                 f"{position + 1} of '{of.name}' has type {type_text(wanted)}"
             )
-            self._report.error("wrong-type", term, message, f"it is declared as {signature_text(of)}")
+            self._report.error(
+                "wrong-type", term, message, f"it is declared as {signature_text(of)}"
+            )
 
     def _variable(self, term: Token, scope: Scope) -> TypedName | None:
         if term.text not in scope:
@@ -218,7 +220,9 @@ class FormulaReader:
     def _changed_atom(self, node: Node, scope: Scope) -> list[Atom]:
         if isinstance(node, Group) and node.head in CONNECTIVES:
             hint = "an effect adds '(p)', deletes '(not (p))', or uses 'and', 'when' or 'forall'"
-            self._report.error("syntax", node, f"{quoted(node)} cannot stand here in an effect", hint)
+            self._report.error(
+                "syntax", node, f"{quoted(node)} cannot stand here in an effect", hint
+            )
             return []
         atom = self.atom(node, scope)
         if atom and atom.name == EQUALITY:
@@ -232,7 +236,9 @@ class FormulaReader:
         if isinstance(node, Token):
             amount = number(node)
             if amount is None or amount < 0:
-                message = f"a cost is a number that is not negative, or a function; not {quoted(node)}"
+                message = (
+                    f"a cost is a number that is not negative, or a function; not {quoted(node)}"
+                )
                 self._report.error("invalid-cost", node, message)
             return amount or 0
         if node.head in UNSUPPORTED_OPERATORS or is_total_cost(node):

@@ -134,12 +134,16 @@ def _domain_name(definition: Definition, domain: Domain) -> str:
     match definition.items(":domain"):
         case [Token() as name]:
             if name.text != domain.name:
-                message = f"the problem is for domain '{name.text}', but the domain is '{domain.name}'"
+                message = (
+                    f"the problem is for domain '{name.text}', but the domain is '{domain.name}'"
+                )
                 report.warning("other-domain", name, message)
             return name.text
         case []:
             message = "the problem does not name its domain"
-            report.warning("other-domain", definition.header, message, f"add '(:domain {domain.name})'")
+            report.warning(
+                "other-domain", definition.header, message, f"add '(:domain {domain.name})'"
+            )
         case _:
             report.error("syntax", definition.sections[":domain"][0], "expected '(:domain NAME)'")
     return domain.name

@@ -28,25 +28,30 @@ class Reading(NamedTuple):
     def errors(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error"]
 
+    def failure(self) -> PddlError:
+        """An unbalanced file is reported as that alone: what follows rests on a guessed repair."""
+        unbalanced = [error for error in self.errors if error.code.endswith("-parenthesis")]
+        return PddlError(unbalanced[:1] or self.errors)
+
     def checked_domain(self) -> Domain:
         if self.errors or self.domain is None:
-            raise PddlError(self.errors)
+            raise self.failure()
         return self.domain
 
     def checked_task(self) -> Task:
         if self.problem is None:
-            raise PddlError(self.errors)
+            raise self.failure()
         sources = tuple(report.source for report in self.reports)
         return Task(self.checked_domain(), self.problem, tuple(self.diagnostics), sources)
 
 
 def load(domain: FilePath, problem: FilePath) -> Task:
-    """Read a task from two files. Raises `PddlError` with every mistake found."""
+    """Read a task from two files. Raises `PddlError` if they have mistakes."""
     return read(Source.read(domain), Source.read(problem)).checked_task()
 
 
 def parse(domain_text: str, problem_text: str) -> Task:
-    """Read a task from two strings. Raises `PddlError` with every mistake found."""
+    """Read a task from two strings. Raises `PddlError` if they have mistakes."""
     sources = Source("domain.pddl", domain_text), Source("problem.pddl", problem_text)
     return read(*sources).checked_task()
 
@@ -56,7 +61,7 @@ def token_tree(source: Source) -> NestedLists:
     report = Report(source)
     definition = read_definition(report)
     if definition is None or report.error_count:
-        raise PddlError(Reading(None, None, (report,)).errors)
+        raise Reading(None, None, (report,)).failure()
     return nested_lists(definition.tree)
 
 

@@ -49,7 +49,9 @@ class Requirements:
                 report.warning("unsupported-requirement", node, message, "remove it")
             elif node.text not in _SUPPORTED:
                 hint = did_you_mean(node.text, _SUPPORTED)
-                report.warning("unknown-requirement", node, f"unknown requirement '{node.text}'", hint)
+                report.warning(
+                    "unknown-requirement", node, f"unknown requirement '{node.text}'", hint
+                )
             listed.append(node.text)
             self._covered.update((node.text, *_IMPLIES.get(node.text, ())))
         return tuple(listed)

@@ -54,7 +54,9 @@ def _only_definition(nodes: list[Node], report: Report) -> Group | None:
     place = nodes.index(tree)
     for outside in (nodes[:place], nodes[place + 1 :]):
         # Files of the first competitions open with a line of Lisp.
-        stray = next((n for n in outside if not isinstance(n, Group) or n.head != "in-package"), None)
+        stray = next(
+            (n for n in outside if not isinstance(n, Group) or n.head != "in-package"), None
+        )
         if isinstance(stray, Group) and stray.head == "define":
             hint = "keep the domain and the problem in a file each"
             report.error("stray-text", stray, "a second '(define ...)' in one file", hint)

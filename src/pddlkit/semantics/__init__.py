@@ -1,1 +1,1 @@
-"""The lifted simulator: the definition of what a task means, against which the engines are tested."""
+"""The lifted simulator: the definition of what a task means, and the judge of the engines."""

@@ -1,1 +1,1 @@
-"""A ground task to a `TransitionSystem`: `builder` runs one of two engines, which fill a `graph`."""
+"""A ground task to a `TransitionSystem`: `builder` has one of two engines fill a `graph`."""

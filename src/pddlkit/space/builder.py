@@ -32,7 +32,9 @@ def build(
     chosen, budget = choose_engine(engine), MemoryBudget(max_memory)
     try:
         ground_task = ground(task, budget)
-        graph = chosen.explore(ground_task, min(max_states or MOST_STATES, MOST_STATES), budget, progress)
+        graph = chosen.explore(
+            ground_task, min(max_states or MOST_STATES, MOST_STATES), budget, progress
+        )
         complete = not count_flag(graph.flags, CUT)
         distances = chosen.goal_distances(graph, budget) if complete else None
     except MemoryError as error:

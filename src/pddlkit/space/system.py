@@ -140,11 +140,14 @@ class TransitionSystem:
 
     def __repr__(self) -> str:
         extent = "" if self.complete else ", incomplete"
-        return f"<TransitionSystem: {self.num_states:,} states, {self.num_transitions:,} transitions{extent}>"
+        size = f"{self.num_states:,} states, {self.num_transitions:,} transitions"
+        return f"<TransitionSystem: {size}{extent}>"
 
     def _checked(self, number: int) -> int:
         if not 0 <= number < self.num_states:
-            raise InputError(f"there is no state {number}; they run from 0 to {self.num_states - 1}")
+            raise InputError(
+                f"there is no state {number}; they run from 0 to {self.num_states - 1}"
+            )
         return number
 
     @cached_property

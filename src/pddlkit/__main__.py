@@ -1,0 +1,3 @@
+from pddlkit.cli.main import main
+
+main()

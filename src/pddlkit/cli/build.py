@@ -1,0 +1,83 @@
+"""pddlkit build"""
+
+import time
+from argparse import ArgumentParser, Namespace
+
+from pddlkit.cli.options import add_task, positive_integer
+from pddlkit.cli.output import Status, mention_warnings, print_fields, print_json, tell
+from pddlkit.cli.progress import live_progress
+from pddlkit.export import formats
+from pddlkit.language.diagnostics import counted
+from pddlkit.language.reader import load
+from pddlkit.language.writer import fact_text
+from pddlkit.memory import MemoryBudget, format_size
+from pddlkit.space.builder import NO_KERNEL, build, has_kernel
+from pddlkit.space.system import TransitionSystem
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task(parser)
+    add = parser.add_argument
+    add("-o", "--output", action="append", default=[], metavar="FILE", help="write FILE.pickle")
+    add("--engine", choices=("native", "python"), help="by default native, if it is installed")
+    add("--threads", type=positive_integer, metavar="N", help="at most N; the search uses one")
+    add("--max-states", type=positive_integer, metavar="N", help="keep only the first N states")
+    add("--max-memory", metavar="SIZE", help="such as 4G; by default 80%% of what is available")
+
+
+def run(options: Namespace) -> Status:
+    started = time.perf_counter()
+    limit = MemoryBudget(options.max_memory).limit
+    for output in options.output:
+        formats.check_output(output)
+    task = load(options.domain, options.problem)
+    mention_warnings(task.warnings)
+    if options.engine is None and not has_kernel():
+        tell(f"note: using the slow Python engine, because {NO_KERNEL}")
+    with live_progress() as progress:
+        space = build(
+            task,
+            engine=options.engine,
+            max_states=options.max_states,
+            max_memory=limit,
+            progress=progress,
+        )
+    summary = {**space.summary(), "seconds": round(time.perf_counter() - started, 3)}
+    if not options.json:
+        print_fields({**figures(space), "Time": f"{summary['seconds']:.2f} s"})
+    _mention_gaps(space, limit)
+    for output in options.output:
+        formats.write(space, output, limit)
+        tell(f"wrote {output}")
+    if options.json:
+        print_json(summary)
+    return Status.DONE if space.complete else Status.LIMIT
+
+
+def figures(space: TransitionSystem) -> dict[str, object]:
+    steps = space.summary()["shortest_plan"]
+    no_plan = "none" if space.complete else "unknown"
+    return {
+        "States": space.num_states if space.complete else f"{space.num_states:,} (incomplete)",
+        "Transitions": space.num_transitions,
+        "Goal states": space.num_goal_states,
+        "Dead ends": space.num_dead_ends if space.complete else "unknown",
+        "Shortest plan": counted(steps, "step") if isinstance(steps, int) else no_plan,
+    }
+
+
+def _mention_gaps(space: TransitionSystem, limit: int) -> None:
+    if undefined := space.ground_task.undefined_costs:
+        more = f" and {len(undefined) - 1} more" if len(undefined) > 1 else ""
+        tell(
+            f"warning: ':init' gives no value to {fact_text(undefined[0])}{more}; "
+            "an action whose cost is undefined does not apply"
+        )
+    if not space.complete:
+        reason = "the limit on states"
+        if space.graph.out_of_memory:
+            reason = f"the memory limit of {format_size(limit)}"
+        tell(
+            f"stopped at {reason}: kept the first {counted(space.num_states, 'state')}, "
+            f"with transitions missing from {space.num_cut_states:,}"
+        )

@@ -1,0 +1,19 @@
+"""Arguments that several commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+
+
+def add_task(parser: ArgumentParser, *, problem_optional: bool = False) -> None:
+    parser.add_argument("domain", metavar="DOMAIN", help="the PDDL domain file")
+    parser.add_argument(
+        "problem",
+        metavar="PROBLEM",
+        nargs="?" if problem_optional else None,
+        help="the PDDL problem file",
+    )
+
+
+def positive_integer(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text)):
+        raise ArgumentTypeError(f"expected a whole number from 1 up, not '{text}'")
+    return int(text)

@@ -1,0 +1,56 @@
+"""The live line that a terminal shows during a build."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+
+from pddlkit.memory import format_size, resident_bytes
+from pddlkit.space.graph import Progress, ProgressCallback
+
+_QUIET_SECONDS = 0.4
+
+
+@contextmanager
+def live_progress() -> Iterator[ProgressCallback | None]:
+    """A callback that feeds the line, or None if standard error is no terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    line = _Line()
+    thread = Thread(target=line.show, daemon=True)
+    thread.start()
+    try:
+        yield line.update
+    finally:
+        line.finished.set()
+        thread.join()
+
+
+class _Line:
+    def __init__(self) -> None:
+        self.finished = Event()
+        self._text = "grounding"
+        self._first: tuple[float, int] | None = None
+
+    def update(self, progress: Progress) -> None:
+        now = time.monotonic()
+        self._first = since, states = self._first or (now, progress.states)
+        self._text = (
+            f"{progress.states:,} states, depth {progress.depth}, "
+            f"{(progress.states - states) / max(now - since, 0.01):,.0f} states/s"
+        )
+
+    def show(self) -> None:
+        if self.finished.wait(_QUIET_SECONDS):  # a quick build does not pay for importing rich
+            return
+        from rich.console import Console
+
+        with Console(stderr=True).status(self._described()) as status:
+            while not self.finished.wait(0.1):
+                status.update(self._described())
+
+    def _described(self) -> str:
+        memory = resident_bytes()
+        return f"{self._text}, {format_size(memory)}" if memory else self._text

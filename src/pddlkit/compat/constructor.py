@@ -1,0 +1,71 @@
+"""The transition system as dictionaries, and STRIPS steps on lists of facts."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from pddlkit.compat.action import Action, Facts
+from pddlkit.errors import LimitError
+from pddlkit.export import formats
+from pddlkit.export.pickled import as_dictionaries
+from pddlkit.language import model
+from pddlkit.language.reader import load
+from pddlkit.language.source import FilePath
+from pddlkit.memory import MemoryBudget
+from pddlkit.space.builder import build
+from pddlkit.space.system import StateFacts, TransitionSystem
+
+
+class Constructor:
+    def construct(self, domain_path: FilePath, problem_path: FilePath) -> list[Any]:
+        """`[transitions, initial_state]`, for any classical task."""
+        space = _complete_space(domain_path, problem_path)
+        return [as_dictionaries(space, MemoryBudget()), space.initial_state]
+
+    def applicable(self, state: Facts, positive: Facts, negative: Facts) -> bool:
+        facts = set(convert(state))
+
+        def holds(fact: model.Fact) -> bool:
+            return fact[1] == fact[2] if fact[0] == model.EQUALITY else fact in facts
+
+        return all(map(holds, convert(positive))) and not any(map(holds, convert(negative)))
+
+    def apply(self, state: Facts, positive: Facts, negative: Facts) -> list[list[str]]:
+        """A new state: `negative` is deleted, then `positive` is added."""
+        facts = set(convert(state)).difference(convert(negative)).union(convert(positive))
+        return [list(fact) for fact in sorted(facts)]
+
+    def convert(self, state: Facts) -> StateFacts:
+        return convert(state)
+
+    def label(self, action: Action) -> str:
+        return label(action)
+
+
+def convert(state: Facts) -> StateFacts:
+    """The key of a state: sorted, lower case and free of duplicates."""
+    return tuple(sorted({tuple(word.lower() for word in fact) for fact in state}))
+
+
+def label(action: Action) -> str:
+    return model.label(action.name, tuple(map(_parameter_name, action.parameters)))
+
+
+def script(domain_path: str, problem_path: str) -> None:
+    started = time.perf_counter()
+    space = _complete_space(domain_path, problem_path)
+    formats.write(space, "transitions.pickle")
+    print(f"The total number of states: {space.num_states}")
+    print(f"Time: {time.perf_counter() - started:.4f}s")
+    print(f"The total number of transitions: {space.num_transitions}")
+
+
+def _complete_space(domain_path: FilePath, problem_path: FilePath) -> TransitionSystem:
+    space = build(load(domain_path, problem_path))
+    if not space.complete:
+        raise LimitError(f"memory ran out after {space.num_states:,} states")
+    return space
+
+
+def _parameter_name(parameter: Sequence[str]) -> str:
+    return parameter if isinstance(parameter, str) else parameter[0]

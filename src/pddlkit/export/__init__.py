@@ -1,0 +1,1 @@
+"""One module per file format; `formats` chooses among them by extension."""
