@@ -61,9 +61,10 @@ nb::tuple explore_with(const Program& program, Limits limits, Monitor& monitor) 
                         graph.out_of_memory);
 }
 
-nb::tuple explore(const Program& program, size_t max_states, size_t max_bytes, nb::handle report) {
+nb::tuple explore(const Program& program, size_t max_states, size_t max_bytes, bool stop_at_goal,
+                  nb::handle report) {
   Monitor monitor = monitor_calling(report);
-  const Limits limits{max_states, max_bytes};
+  const Limits limits{max_states, max_bytes, stop_at_goal};
   return program.action_count() <= UINT16_MAX + 1
              ? explore_with<uint16_t>(program, limits, monitor)
              : explore_with<uint32_t>(program, limits, monitor);
@@ -74,6 +75,20 @@ nb::object distances(Input<uint64_t> offsets, Input<StateId> targets, Input<uint
   Monitor monitor = monitor_calling(nb::none());
   return to_python<int32_t>(unlocked([&] {
     return goal_distances({view(offsets), view(targets)}, view(flags), max_bytes, monitor);
+  }));
+}
+
+nb::object goal_mask(const Program& program, Input<Word> states) {
+  Monitor monitor = monitor_calling(nb::none());
+  return to_python(unlocked([&] {
+    Evaluator evaluator(program);
+    Buffer<uint8_t> mask(states.size() / program.state_words());
+    for (size_t state = 0; state < mask.size(); ++state) {
+      monitor.tick(program.slow_to_evaluate() ? 0 : state);
+      evaluator.load(states.data() + state * program.state_words());
+      mask[state] = evaluator.holds(program.goal);
+    }
+    return mask;
   }));
 }
 
@@ -117,6 +132,8 @@ NB_MODULE(_kernel, module) {
   nb::class_<StateIndex>(module, "StateIndex")
       .def(nb::init<Input<Word>, size_t>())
       .def("find", &StateIndex::find);
-  module.def("explore", &explore, "program"_a, "max_states"_a, "max_bytes"_a, "report"_a.none());
+  module.def("explore", &explore, "program"_a, "max_states"_a, "max_bytes"_a, "stop_at_goal"_a,
+             "report"_a.none());
+  module.def("goal_mask", &goal_mask, "program"_a, "states"_a);
   module.def("goal_distances", &distances, "offsets"_a, "targets"_a, "flags"_a, "max_bytes"_a);
 }

@@ -15,7 +15,7 @@ class Evaluator {
 
   // The state must stay in place until the next call.
   void load(const Word* state) {
-    ++epoch_;
+    loaded_ = ++epoch_;
     bits_ = state;
     if (program_.all_bits > program_.stored_bits) derive(state);
   }
@@ -38,7 +38,8 @@ class Evaluator {
   // Disjunctions are shared, so without the memo the work could be exponential in their depth.
   bool any_alternative_holds(uint32_t disjunction) {
     uint64_t& memo = memo_[disjunction];
-    if (memo >> 1 != epoch_) {
+    // What held once holds for the rest of the state; what did not may, after a new derived bit.
+    if (memo >> 1 < (memo & 1 ? loaded_ : epoch_)) {
       const auto alternatives = program_.alternatives[disjunction];
       memo = epoch_ << 1 | std::any_of(alternatives.begin(), alternatives.end(),
                                        [&](uint32_t condition) { return holds(condition); });
@@ -76,6 +77,7 @@ class Evaluator {
   std::vector<Word> extended_;
   std::vector<uint64_t> memo_;  // by disjunction: the epoch of its last evaluation, and the result
   uint64_t epoch_ = 0;
+  uint64_t loaded_ = 0;
   std::vector<uint32_t> woken_;
 };
 

@@ -9,15 +9,25 @@
 
 namespace pddlkit {
 
+// Of fixed capacity, since one wide state can have more successors than fit in memory.
 struct Batch {
+  explicit Batch(size_t width)
+      : capacity(std::clamp<size_t>((size_t{1} << 16) / width, 1, 512)),
+        successors(capacity * width),
+        actions(capacity) {}
+
+  const size_t capacity;
   size_t size = 0;
   std::vector<Word> successors;
   std::vector<uint32_t> actions;
-  std::vector<size_t> ends;  // by expanded state: where its successors end
+  std::vector<size_t> ends;    // by finished state: where its successors end
+  std::vector<uint8_t> goals;  // by finished state
 
+  bool full() const { return size == capacity || ends.size() == capacity; }
   void clear() {
     size = 0;
     ends.clear();
+    goals.clear();
   }
 };
 
@@ -30,6 +40,7 @@ class Expander {
         matcher_(program),
         evaluator_(program),
         applicable_(matcher_.set_words()),
+        actions_(program.action_count()),
         added_(width) {
     for (size_t action = 0; action < program.action_count(); ++action) {
       conditional_ |= !program.effect_conditions[action].empty();
@@ -43,24 +54,29 @@ class Expander {
     }
   }
 
-  // Appends the state's successors to the batch, and tells whether the state is a goal.
-  bool expand(const Word* state, Batch& batch) {
+  // Appends the state's successors to the batch. If they do not all fit, the next call must be
+  // for the same state, and goes on from there.
+  void expand(const Word* state, Batch& batch) {
     evaluator_.load(state);
-    matcher_.find(evaluator_, applicable_.data());
-    const size_t first = batch.size;
-    size_t end = first;
-    if (batch.actions.size() < first + program_.action_count())
-      batch.actions.resize(first + program_.action_count());
-    uint32_t* actions = batch.actions.data();
-    for_each_bit(applicable_.data(), applicable_.size(),
-                 [&](uint32_t action) { actions[end++] = action; });
-    if (batch.successors.size() < end * width_) batch.successors.resize(end * width_);
-    Word* successors = batch.successors.data();
-    for (size_t index = first; index < end; ++index)
-      apply(actions[index], state, successors + index * width_);
-    batch.size = end;
-    batch.ends.push_back(end);
-    return evaluator_.holds(program_.goal);
+    if (next_ == count_) {
+      matcher_.find(evaluator_, applicable_.data());
+      size_t count = 0;
+      for_each_bit(applicable_.data(), applicable_.size(),
+                   [&](uint32_t action) { actions_[count++] = action; });
+      next_ = 0;
+      count_ = count;
+    }
+    const size_t taken = std::min(count_ - next_, batch.capacity - batch.size);
+    const uint32_t* from = actions_.data() + next_;
+    uint32_t* actions = batch.actions.data() + batch.size;
+    Word* successors = batch.successors.data() + batch.size * width_;
+    for (size_t index = 0; index < taken; ++index)
+      apply(actions[index] = from[index], state, successors + index * width_);
+    batch.size += taken;
+    next_ += taken;
+    if (next_ < count_) return;
+    batch.ends.push_back(batch.size);
+    batch.goals.push_back(evaluator_.holds(program_.goal));
   }
 
  private:
@@ -104,6 +120,9 @@ class Expander {
   const Matcher matcher_;
   Evaluator evaluator_;
   std::vector<Word> applicable_;
+  std::vector<uint32_t> actions_;  // those that apply: `count_`, of which `next_` are done
+  size_t count_ = 0;
+  size_t next_ = 0;
   std::vector<Word> added_;
   std::vector<Word> dense_;  // by action, then by word: the bits switched on, and off
   bool conditional_ = false;

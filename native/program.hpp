@@ -61,6 +61,8 @@ class Program {
 
   size_t state_words() const { return std::max<size_t>(1, words_for(stored_bits)); }
   size_t all_words() const { return std::max<size_t>(1, words_for(all_bits)); }
+  // Whether one state may take so long that the clock should be read after each.
+  bool slow_to_evaluate() const { return tests.size() > 2000; }
   size_t action_count() const { return preconditions.size(); }
 
   size_t stored_bits;

@@ -34,6 +34,7 @@ struct Graph {
 struct Limits {
   size_t states;
   size_t bytes;
+  bool stop_at_goal;
 };
 
 template <class Width, class ActionId>
@@ -43,8 +44,12 @@ class Search {
       : width_(width),
         max_states_(std::min(limits.states, StateTable::kMostStates)),
         max_bytes_(limits.bytes),
+        stop_at_goal_(limits.stop_at_goal),
+        slow_states_(program.slow_to_evaluate()),
         monitor_(monitor),
-        expander_(program, width) {
+        expander_(program, width),
+        batch_(width),
+        hashes_(batch_.capacity) {
     const Word* initial = program.initial.data();
     graph_.states.extend(width);
     std::copy_n(initial, size_t{width}, graph_.states.data());
@@ -63,52 +68,59 @@ class Search {
       }
       fill_batch(layer_end);
       if (!make_room()) {
-        keep_expanded_states();
-        break;
+        graph_.out_of_memory = true;
+        if (expanded()) break;
+        max_states_ = found_;  // finish the first state among those known, to have a result
+        reserve(0);
       }
       record_batch();
+      if (reached_goal() || (graph_.out_of_memory && expanded())) break;
       monitor_.progress = {found_, graph_.targets.size(), graph_.layers.size() - 1};
       monitor_.tick();
     }
+    if (expanded() < found_) keep_expanded_states();
     return std::move(graph_);
   }
 
  private:
-  static constexpr size_t kBatchSize = 512;
-
   size_t expanded() const { return graph_.flags.size(); }
+
+  bool reached_goal() const {
+    return stop_at_goal_ && !batch_.goals.empty() && batch_.goals.back();
+  }
 
   void fill_batch(size_t layer_end) {
     batch_.clear();
-    batch_flags_.clear();
-    const size_t end = std::min(layer_end, expanded() + kBatchSize);
-    for (size_t state = expanded(); state < end && batch_.size < kBatchSize; ++state)
-      batch_flags_.push_back(expander_.expand(&graph_.states[state * width_], batch_) ? kGoal : 0);
+    for (size_t state = expanded(); state < layer_end && !batch_.full(); ++state) {
+      expander_.expand(&graph_.states[state * width_], batch_);
+      if (reached_goal()) break;
+      if (slow_states_) monitor_.tick();
+    }
   }
 
-  // The first state is always expanded, so that there is always a result.
   bool make_room() {
-    const size_t edges = batch_.size, states = batch_.ends.size();
-    const size_t new_states = std::min(edges, max_states_ - found_);
-    const size_t bytes = graph_.resident_bytes(new_states * width_, states, edges) +
-                         table_.peak_bytes(found_ + new_states);
-    if (bytes > max_bytes_ && expanded()) return false;
+    const size_t new_states = std::min(batch_.size, max_states_ - found_);
+    const size_t bytes =
+        graph_.resident_bytes(new_states * width_, batch_.ends.size(), batch_.size);
+    if (bytes + table_.peak_bytes(found_ + new_states) > max_bytes_) return false;
     try {
-      table_.make_room(found_ + new_states, monitor_);
-      graph_.states.reserve(new_states * width_);
-      graph_.flags.reserve(states);
-      graph_.offsets.reserve(states);
-      graph_.targets.reserve(edges);
-      graph_.actions.reserve(edges);
+      reserve(new_states);
     } catch (const std::bad_alloc&) {
-      if (expanded()) return false;
-      throw;
+      return false;
     }
     return true;
   }
 
+  void reserve(size_t new_states) {
+    table_.make_room(found_ + new_states, monitor_);
+    graph_.states.reserve(new_states * width_);
+    graph_.flags.reserve(batch_.ends.size());
+    graph_.offsets.reserve(batch_.ends.size());
+    graph_.targets.reserve(batch_.size);
+    graph_.actions.reserve(batch_.size);
+  }
+
   void prefetch_batch() {
-    hashes_.resize(std::max(hashes_.size(), batch_.size));
     for (size_t index = 0; index < batch_.size; ++index) {
       hashes_[index] = hash_state(&batch_.successors[index * width_], width_);
       prefetch(&table_.home(hashes_[index]));
@@ -124,14 +136,14 @@ class Search {
     prefetch_batch();
     Word* const states = graph_.states.data();
     size_t edges = graph_.targets.size(), found = found_, index = 0;
-    for (size_t source = 0; source < batch_.ends.size(); ++source) {
-      uint8_t flags = batch_flags_[source];
-      for (const size_t end = batch_.ends[source]; index < end; ++index) {
+    for (size_t source = 0;; ++source) {
+      const bool finished = source < batch_.ends.size();
+      for (const size_t end = finished ? batch_.ends[source] : batch_.size; index < end; ++index) {
         const Word* successor = &batch_.successors[index * width_];
         StateTable::Slot& slot = table_.find(successor, hashes_[index], states, width_);
         if (!slot.number_plus_one) {
           if (found == max_states_) {
-            flags |= kCut;
+            cut_ = kCut;
             continue;
           }
           for (size_t word = 0; word < width_; ++word)
@@ -141,7 +153,8 @@ class Search {
         graph_.targets[edges] = slot.number_plus_one - 1;
         graph_.actions[edges++] = static_cast<ActionId>(batch_.actions[index]);
       }
-      graph_.flags.push_back(flags);
+      if (!finished) break;
+      graph_.flags.push_back(std::exchange(cut_, 0) | (batch_.goals[source] ? kGoal : 0));
       graph_.offsets.push_back(edges);
     }
     found_ = found;
@@ -171,20 +184,21 @@ class Search {
     graph_.actions.set_size(written);
     if (graph_.layers[graph_.layers.size() - 1] == kept)
       graph_.layers.set_size(graph_.layers.size() - 1);
-    graph_.out_of_memory = true;
   }
 
   const Width width_;
-  const size_t max_states_;
+  size_t max_states_;
   const size_t max_bytes_;
+  const bool stop_at_goal_;
+  const bool slow_states_;
   Monitor& monitor_;
   Expander<Width> expander_;
   StateTable table_;
   Graph<ActionId> graph_;
   size_t found_ = 1;
   Batch batch_;
-  std::vector<uint8_t> batch_flags_;
   std::vector<uint32_t> hashes_;
+  uint8_t cut_ = 0;  // of the state that is being recorded
 };
 
 }  // namespace pddlkit

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 import pddlkit
-from pddlkit.language.reader import read
-from pddlkit.language.source import Source
+from pddlkit.language.reader import read_texts
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -44,8 +43,9 @@ def task(*sections):
 
 
 def diagnose(domain_text, problem_text=None):
-    problem = None if problem_text is None else Source("problem.pddl", problem_text)
-    return read(Source("domain.pddl", domain_text), problem).diagnostics
+    """The reader's diagnostics, without the remarks that most fragments would draw."""
+    found = read_texts(domain_text, problem_text).diagnostics
+    return [each for each in found if not each.code.startswith("unused-")]
 
 
 def figures(space):

@@ -7,11 +7,22 @@ if TYPE_CHECKING:
     from pddlkit.errors import InputError as InputError
     from pddlkit.errors import LimitError as LimitError
     from pddlkit.errors import PddlkitError as PddlkitError
+    from pddlkit.errors import ToolError as ToolError
     from pddlkit.language.diagnostics import Diagnostic as Diagnostic
     from pddlkit.language.diagnostics import PddlError as PddlError
     from pddlkit.language.model import Task as Task
     from pddlkit.language.reader import load as load
     from pddlkit.language.reader import parse as parse
+    from pddlkit.planning.checker import check as check
+    from pddlkit.planning.checker import check_text as check_text
+    from pddlkit.planning.explainer import Explanation as Explanation
+    from pddlkit.planning.explainer import explain as explain
+    from pddlkit.planning.plan_text import load_plan as load_plan
+    from pddlkit.planning.plan_text import parse_plan as parse_plan
+    from pddlkit.planning.planner import PlanResult as PlanResult
+    from pddlkit.planning.planner import plan as plan
+    from pddlkit.planning.validator import Validation as Validation
+    from pddlkit.planning.validator import validate as validate
     from pddlkit.semantics.simulator import Simulator as Simulator
     from pddlkit.semantics.state import Step as Step
     from pddlkit.space.builder import build as build
@@ -21,10 +32,15 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _EXPORTS = {
-    "errors": ("InputError", "LimitError", "PddlkitError"),
+    "errors": ("InputError", "LimitError", "PddlkitError", "ToolError"),
     "language.diagnostics": ("Diagnostic", "PddlError"),
     "language.model": ("Task",),
     "language.reader": ("load", "parse"),
+    "planning.checker": ("check", "check_text"),
+    "planning.explainer": ("Explanation", "explain"),
+    "planning.plan_text": ("load_plan", "parse_plan"),
+    "planning.planner": ("PlanResult", "plan"),
+    "planning.validator": ("Validation", "validate"),
     "semantics.simulator": ("Simulator",),
     "semantics.state": ("Step",),
     "space.builder": ("build",),

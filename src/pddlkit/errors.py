@@ -9,5 +9,9 @@ class InputError(PddlkitError):
     """A file, text or argument cannot be used as given."""
 
 
+class ToolError(PddlkitError):
+    """A planner or another outside program failed."""
+
+
 class LimitError(PddlkitError):
     """A limit of time or memory was reached before there was any result to keep."""

@@ -13,6 +13,8 @@ _SAFE_SHARE = 0.8
 _ASSUMED_WHEN_UNKNOWN = 4 << 30
 _UNITS = "KMGT"
 
+Size = float | str
+
 
 class MemoryBudget:
     """A ceiling on the resident memory of the whole process.
@@ -20,10 +22,10 @@ class MemoryBudget:
     By default it is what the process holds now plus 80% of what the machine has available.
     """
 
-    def __init__(self, limit: int | str | None = None) -> None:
+    def __init__(self, limit: Size | None = None) -> None:
         if limit is None:
             limit = resident_bytes() + int(_SAFE_SHARE * _available_bytes())
-        self.limit = parse_size(limit) if isinstance(limit, str) else limit
+        self.limit = parse_size(limit)
 
     def remaining(self) -> int:
         return max(0, self.limit - resident_bytes())
@@ -35,12 +37,14 @@ class MemoryBudget:
             )
 
 
-def parse_size(text: str) -> int:
-    """Read a size such as `500M`, `1.5 GB` or `4GiB`. Units are powers of 1024."""
+def parse_size(size: Size) -> int:
+    """Read bytes, or a text such as `500M`, `1.5 GB` or `4GiB`. Units are powers of 1024."""
+    text = size if isinstance(size, str) else f"{size:.0f}"
     match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) *(?:([KMGT])I?)?B?", text.strip().upper())
     if not match or not float(match[1]):
         raise InputError(f"'{text}' is not a memory size; write it like 500M or 4G")
-    return int(float(match[1]) * 1024 ** (_UNITS.index(match[2]) + 1 if match[2] else 0))
+    unit = 1024 ** (_UNITS.index(match[2]) + 1 if match[2] else 0)
+    return min(int(float(match[1]) * unit), sys.maxsize)
 
 
 def format_size(size: int) -> str:

@@ -6,12 +6,17 @@ import sys
 from random import Random
 
 import pytest
-from support import ENGINES, EXAMPLES, example, files, switches, write_task
+from support import ENGINES, EXAMPLES, example, files, names, switches, texts, write_task
 
 import pddlkit
+from pddlkit.memory import resident_bytes
 
 DOMAIN, PROBLEM = files(EXAMPLES)
 PROGRAM = [sys.executable, "-m", "pddlkit"]
+WIDE = texts(
+    "(:predicates (p ?x ?y)) (:action a :parameters (?x ?y) :effect (p ?x ?y))",
+    f"(:objects {names('o', 180)}) (:init) (:goal (and))",
+)
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process controls")
 
 
@@ -85,6 +90,18 @@ def test_bad_usage_is_one_message_and_one_object(cli, words, cause):
     assert cause in result.json["error"]
 
 
+def test_figures_survive_an_output_that_does_not_fit(cli, tmp_path):
+    words = ["--max-states=900000", f"--max-memory={resident_bytes() + (200 << 20)}", "--json"]
+    result = cli("build", *write_task(tmp_path, *switches(40)), *words, "-o", tmp_path / "x.pickle")
+    assert (result.status, result.json["states"]) == (3, 900000)
+    assert "pickle" in result.json["error"]
+    assert not (tmp_path / "x.pickle").exists()
+
+
+def test_problem_of_another_domain_is_named_as_that(cli):
+    assert "is for domain 'gripper'" in cli("build", DOMAIN, EXAMPLES / "gripper/problem.pddl").err
+
+
 def test_without_the_kernel_it_says_so_once(cli, monkeypatch):
     monkeypatch.setattr("pddlkit.space.builder.find_spec", lambda name: None)
     result = cli("build", DOMAIN, PROBLEM, "--json")
@@ -103,13 +120,22 @@ def test_build_loads_no_heavy_library():
 
 
 @linux_only
-@pytest.mark.parametrize(("engine", "megabytes"), [("native", 150), ("python", 40)])
-def test_peak_memory_stays_under_the_limit(tmp_path, engine, megabytes):
+@pytest.mark.parametrize(
+    ("engine", "megabytes", "task_texts"),
+    [
+        ("native", 150, switches(40)),
+        ("python", 40, switches(40)),
+        ("native", 120, WIDE),
+        ("python", 120, WIDE),
+    ],
+    ids=["native", "python", "native-wide", "python-wide"],
+)
+def test_peak_memory_stays_under_the_limit(tmp_path, engine, megabytes, task_texts):
     script = (
         "import sys; from pddlkit.cli.main import run; status = run(sys.argv[1:]);"
         "print(status, open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
-    words = ["build", *write_task(tmp_path, *switches(40)), f"--max-memory={megabytes}M"]
+    words = ["build", *write_task(tmp_path, *task_texts), f"--max-memory={megabytes}M"]
     out = subprocess.check_output([sys.executable, "-c", script, *words, "--engine", engine])
     status, peak = map(int, out.split()[-2:])
     assert status == 3

@@ -120,5 +120,25 @@ def test_billions_of_actions_are_refused_before_they_are_made():
         "(:predicates (done)) (:action a :parameters (?a ?b ?c ?d ?e) :effect (done))",
         f"{OBJECTS} (:init) (:goal (done))",
     )
-    with pytest.raises(pddlkit.LimitError, match="grounding"):
+    with pytest.raises(pddlkit.LimitError, match="grounding action 'a'"):
         ground(huge, MemoryBudget(resident_bytes() + (1 << 30)))
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        ":effect (forall (?a ?b ?c ?d) (not (r ?a ?b ?c ?d)))",
+        ":parameters (?a ?b ?c ?d) :effect (r ?a ?b ?c ?d) :precondition (and "
+        + " ".join(f"(forall (?z) (not (link ?z {v})))" for v in ("?a", "?b", "?c", "?d"))
+        + ")",
+        ":precondition (exists (?a ?b ?c ?d ?e) (and (link ?a ?b) (link ?b ?c) (link ?c ?d) (link ?d ?e)))",
+    ],
+    ids=["delete everything", "static forall", "dense chain"],
+)
+def test_quantifier_does_not_try_all_combinations(action):
+    links = " ".join(f"(link o{a} o{b})" for a in range(100) for b in range(1, 100))
+    dense = task(
+        f"(:predicates (link ?a ?b) (r ?a ?b ?c ?d)) (:action a {action})",
+        f"(:objects {names('o', 100)}) (:init {links} (r o1 o2 o3 o4)) (:goal (and))",
+    )
+    assert len(ground(dense, MemoryBudget(resident_bytes() + (100 << 20))).actions) == 1

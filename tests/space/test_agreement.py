@@ -5,6 +5,8 @@ from random_tasks import random_task
 from support import EXAMPLES, competition_rows, competition_task, example
 
 import pddlkit
+from pddlkit.memory import MemoryBudget
+from pddlkit.space import native_engine, python_engine
 from pddlkit.space.expander import Expander
 
 
@@ -13,19 +15,23 @@ def assert_engines_agree(task, max_states):
     python = pddlkit.build(task, engine="python", max_states=max_states)
     assert native.graph == python.graph
     assert native.goal_distances == python.goal_distances
+    arguments = native.ground_task, max_states or 1000, MemoryBudget(), None, True
+    assert native_engine.explore(*arguments) == python_engine.explore(*arguments)
+    goals = bytes(map(native.is_goal, range(native.num_states)))
+    for engine in (native_engine, python_engine):
+        assert engine.goal_mask(native.ground_task, native.graph) == goals
     return native
 
 
 def assert_simulator_agrees(space):
     simulator = pddlkit.Simulator(space.task)
     expander = Expander(space.ground_task)
-    actions = {action.label: action for action in space.ground_task.actions}
+    actions = {action.label: n for n, action in enumerate(space.ground_task.actions)}
     states = [simulator.initial_state]
     numbers = {states[0]: 0}
     for number, state in enumerate(states):
         assert space.state(number) == tuple(sorted(state))
         assert space.is_goal(number) == simulator.is_goal(state)
-        facts = expander.derive(space.graph.packed(number))
         edges, cut = [], False
         for step in simulator.applicable(state):
             successor = simulator.apply(state, step)
@@ -34,9 +40,8 @@ def assert_simulator_agrees(space):
                 states.append(successor)
             cut |= successor not in numbers
             edges += [(step.label, numbers[successor])] if successor in numbers else []
-            action = actions[step.label]
-            extra = sum(e.cost for e in action.conditional if expander.holds(e.condition, facts))
-            assert action.cost + extra == simulator.outcome(state, step).cost
+            cost = expander.cost(actions[step.label], space.graph.packed(number))
+            assert cost == simulator.outcome(state, step).cost
         assert list(space.successors(number).items()) == edges
         assert space.is_cut(number) == cut
     assert len(states) == space.num_states

@@ -4,12 +4,19 @@ import time
 from argparse import ArgumentParser, Namespace
 
 from pddlkit.cli.options import add_task, positive_integer
-from pddlkit.cli.output import Status, mention_warnings, print_fields, print_json, tell
+from pddlkit.cli.output import (
+    Status,
+    mention_warnings,
+    print_fields,
+    print_json,
+    report_error,
+    tell,
+)
 from pddlkit.cli.progress import live_progress
+from pddlkit.errors import PddlkitError
 from pddlkit.export import formats
 from pddlkit.language.diagnostics import counted
 from pddlkit.language.reader import load
-from pddlkit.language.writer import fact_text
 from pddlkit.memory import MemoryBudget, format_size
 from pddlkit.space.builder import NO_KERNEL, build, has_kernel
 from pddlkit.space.system import TransitionSystem
@@ -42,13 +49,20 @@ def run(options: Namespace) -> Status:
             max_memory=limit,
             progress=progress,
         )
-    summary = {**space.summary(), "seconds": round(time.perf_counter() - started, 3)}
+    summary: dict[str, object] = {
+        **space.summary(),
+        "seconds": round(time.perf_counter() - started, 3),
+    }
     if not options.json:
         print_fields({**figures(space), "Time": f"{summary['seconds']:.2f} s"})
     _mention_gaps(space, limit)
-    for output in options.output:
-        formats.write(space, output, limit)
-        tell(f"wrote {output}")
+    summary["warnings"] = [each.message for each in task.warnings] + space.warnings
+    try:
+        for output in options.output:
+            formats.write(space, output, limit)
+            tell(f"wrote {output}")
+    except PddlkitError as error:
+        return report_error(error, options.json, summary)
     if options.json:
         print_json(summary)
     return Status.DONE if space.complete else Status.LIMIT
@@ -67,12 +81,8 @@ def figures(space: TransitionSystem) -> dict[str, object]:
 
 
 def _mention_gaps(space: TransitionSystem, limit: int) -> None:
-    if undefined := space.ground_task.undefined_costs:
-        more = f" and {len(undefined) - 1} more" if len(undefined) > 1 else ""
-        tell(
-            f"warning: ':init' gives no value to {fact_text(undefined[0])}{more}; "
-            "an action whose cost is undefined does not apply"
-        )
+    for warning in space.warnings:
+        tell(f"warning: {warning}")
     if not space.complete:
         reason = "the limit on states"
         if space.graph.out_of_memory:

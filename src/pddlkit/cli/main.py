@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -9,16 +10,18 @@ from importlib import import_module
 from typing import NoReturn
 
 import pddlkit
-from pddlkit.cli.output import Status, print_json, tell
+from pddlkit.cli.output import Status, print_json, report_error, tell
 from pddlkit.errors import InputError, LimitError, PddlkitError
-from pddlkit.language.diagnostics import PddlError, counted, did_you_mean, printable
+from pddlkit.language.diagnostics import did_you_mean
 
 COMMANDS = {
     "build": "Build the complete transition system of a task.",
+    "check": "Report every mistake in a domain and a problem.",
+    "plan": "Find a plan, or explain why there is none.",
+    "validate": "Run a plan and say where and why it fails.",
     "inspect": "Show how the files were understood.",
 }
 
-_MOST_ERRORS_DRAWN = 10
 _BROKEN_PIPE = 141
 
 
@@ -28,9 +31,13 @@ class _Parser(ArgumentParser):
 
 
 def main() -> NoReturn:
+    sys.stdout = sys.stdout or io.StringIO()  # it is None if the caller closed it
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP"):  # unwind as for Ctrl-C, so that nothing is left behind
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
@@ -41,6 +48,9 @@ def main() -> NoReturn:
         os._exit(Status.INTERRUPTED)  # freeing millions of objects first could take seconds
     except BrokenPipeError:
         os._exit(_BROKEN_PIPE)
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr, flush=True)
+        os._exit(Status.BAD_INPUT)
     sys.exit(status)
 
 
@@ -48,9 +58,9 @@ def run(words: Sequence[str]) -> Status:
     try:
         return _dispatch(words)
     except PddlkitError as error:
-        return _report(error, "--json" in words)
+        return report_error(error, "--json" in words)
     except MemoryError:
-        return _report(LimitError("the system refused more memory"), "--json" in words)
+        return report_error(LimitError("the system refused more memory"), "--json" in words)
 
 
 def _dispatch(words: Sequence[str]) -> Status:
@@ -80,18 +90,3 @@ def _overview() -> str:
         f"usage: pddlkit COMMAND ... | --version\n\nSee a PDDL task whole, and trust it.\n\n"
         f"commands:\n{commands}\n\n'pddlkit COMMAND --help' shows a command's options."
     )
-
-
-def _report(error: PddlkitError, as_json: bool) -> Status:
-    result: dict[str, object] = {"error": str(error)}
-    if isinstance(error, PddlError):
-        found = error.diagnostics
-        tell("\n\n".join(map(str, found[:_MOST_ERRORS_DRAWN])))
-        if found[_MOST_ERRORS_DRAWN:]:
-            tell(f"\nand {counted(len(found) - _MOST_ERRORS_DRAWN, 'more error')}")
-        result = {"error": found[0].message, "diagnostics": [each.as_dict() for each in found]}
-    else:
-        tell(f"error: {printable(str(error))}")
-    if as_json:
-        print_json(result)
-    return Status.LIMIT if isinstance(error, LimitError) else Status.BAD_INPUT

@@ -5,7 +5,10 @@ import sys
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
-from pddlkit.language.diagnostics import Diagnostic
+from pddlkit.errors import LimitError, PddlkitError, ToolError
+from pddlkit.language.diagnostics import Diagnostic, PddlError, one_line, printable
+
+_MOST_ERRORS_DRAWN = 10
 
 
 class Status(IntEnum):
@@ -36,6 +39,42 @@ def tell(message: str) -> None:
 
 def mention_warnings(warnings: Sequence[Diagnostic]) -> None:
     if warnings:
-        first = warnings[0]
-        more = f" (and {len(warnings) - 1} more)" if len(warnings) > 1 else ""
-        tell(f"warning: {first.file}:{first.line}: {first.message}{more}")
+        tell(one_line(warnings))
+
+
+def print_diagnostics(found: Sequence[Diagnostic]) -> None:
+    """On a terminal, errors are red and warnings yellow, unless NO_COLOR is set."""
+    if not sys.stdout.isatty():
+        print("".join(f"{each}\n\n" for each in found), end="")
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console()
+    for each in found:
+        text = Text(f"{each}\n")
+        text.highlight_regex(r"\A.*", "bold")
+        colour = "red" if each.severity == "error" else "yellow"
+        text.highlight_regex(rf"(?m) {each.severity}:|\^+$", colour)
+        console.print(text, soft_wrap=True)
+
+
+def report_error(
+    error: PddlkitError, as_json: bool, finished: Mapping[str, object] | None = None
+) -> Status:
+    """Show the error, in JSON beside what was `finished`, and choose the exit status."""
+    result: dict[str, object] = {**(finished or {}), "error": str(error)}
+    if isinstance(error, PddlError):
+        found = error.diagnostics
+        tell("\n\n".join(map(str, found[:_MOST_ERRORS_DRAWN])))
+        if rest := found[_MOST_ERRORS_DRAWN:]:
+            tell(f"\nand {len(rest)} more: see 'pddlkit check'")
+        result["error"] = next(each.message for each in found if each.severity == "error")
+        result["diagnostics"] = [each.as_dict() for each in found]
+    else:
+        tell(f"error: {printable(str(error))}")
+    if as_json:
+        print_json(result)
+    if isinstance(error, ToolError):
+        return Status.TOOL_FAILED
+    return Status.LIMIT if isinstance(error, LimitError) else Status.BAD_INPUT

@@ -6,6 +6,7 @@ from pprint import pprint
 from pddlkit.compat.action import Action
 from pddlkit.errors import InputError
 from pddlkit.language import model
+from pddlkit.language.logic import conjuncts
 from pddlkit.language.reader import read, token_tree
 from pddlkit.language.source import FilePath, Source
 from pddlkit.language.tree import NestedLists
@@ -81,7 +82,7 @@ def _action(action: model.Action) -> Action:
 
 def _split(condition: model.Condition, owner: str) -> tuple[FactLists, FactLists]:
     positive, negative = [], []
-    for part in model.conjuncts(condition):
+    for part in conjuncts(condition):
         match part:
             case model.Atom():
                 positive.append(part)

@@ -1,5 +1,6 @@
 """The transition system as dictionaries, and STRIPS steps on lists of facts."""
 
+import sys
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -9,6 +10,7 @@ from pddlkit.errors import LimitError
 from pddlkit.export import formats
 from pddlkit.export.pickled import as_dictionaries
 from pddlkit.language import model
+from pddlkit.language.diagnostics import one_line
 from pddlkit.language.reader import load
 from pddlkit.language.source import FilePath
 from pddlkit.memory import MemoryBudget
@@ -54,6 +56,10 @@ def label(action: Action) -> str:
 def script(domain_path: str, problem_path: str) -> None:
     started = time.perf_counter()
     space = _complete_space(domain_path, problem_path)
+    if space.task.warnings:
+        print(one_line(space.task.warnings), file=sys.stderr)
+    for warning in space.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
     formats.write(space, "transitions.pickle")
     print(f"The total number of states: {space.num_states}")
     print(f"Time: {time.perf_counter() - started:.4f}s")

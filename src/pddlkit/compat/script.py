@@ -1,5 +1,6 @@
 """What the two scripts share: their arguments, and errors without a traceback."""
 
+import os
 import sys
 from collections.abc import Callable
 
@@ -13,9 +14,12 @@ def run(script: Callable[[str, str], None]) -> int:
         return 2
     try:
         script(sys.argv[1], sys.argv[2])
+        sys.stdout.flush()
     except PddlkitError as error:
         print(error, file=sys.stderr)
         return 3 if isinstance(error, LimitError) else 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        os._exit(141)
     return 0

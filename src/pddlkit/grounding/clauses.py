@@ -10,7 +10,8 @@ from pddlkit.language.model import Action, Atom, Effect, Number, Rule
 class Clause:
     """For each binding of `variables` under which `condition` holds: delete, add and pay."""
 
-    def __init__(self, variables: tuple[str, ...], condition: Formula) -> None:
+    def __init__(self, owner: str, variables: tuple[str, ...], condition: Formula) -> None:
+        self.owner = owner
         self.variables = variables
         self.condition = condition
         self.adds: list[Literal] = []
@@ -28,7 +29,7 @@ class Schema(NamedTuple):
 
 def action_schema(action: Action, normalizer: Normalizer) -> Schema:
     renaming = normalizer.rename(action.parameters)
-    always = Clause(tuple(renaming.values()), Junction(True, ()))
+    always = Clause(f"action '{action.name}'", tuple(renaming.values()), Junction(True, ()))
     main, *conditional = _effect_clauses(action.effect, always, renaming, normalizer)
     main.condition = normalizer.formula(action.precondition, renaming)
     effective = [clause for clause in conditional if clause.adds or clause.deletes or clause.costs]
@@ -37,7 +38,11 @@ def action_schema(action: Action, normalizer: Normalizer) -> Schema:
 
 def rule_clause(rule: Rule, normalizer: Normalizer) -> Clause:
     renaming = normalizer.rename(rule.head.parameters)
-    clause = Clause(tuple(renaming.values()), normalizer.formula(rule.body, renaming))
+    clause = Clause(
+        f"the rule for '{rule.head.name}'",
+        tuple(renaming.values()),
+        normalizer.formula(rule.body, renaming),
+    )
     clause.adds.append(Literal(rule.head.name, clause.variables))
     return clause
 
@@ -48,7 +53,7 @@ def _effect_clauses(
     own = normalizer.rename(effect.variables)
     renaming = {**renaming, **own}
     condition = join(True, [outer.condition, normalizer.formula(effect.condition, renaming)])
-    clause = Clause((*outer.variables, *own.values()), condition)
+    clause = Clause(outer.owner, (*outer.variables, *own.values()), condition)
     clause.adds += [normalizer.literal(atom, renaming) for atom in effect.adds]
     overridden = set(effect.adds)
     clause.deletes += [

@@ -20,8 +20,15 @@ _BYTES_PER_CONDITION = 300
 class ConditionGrounder:
     """Facts that never change are evaluated away, and equal disjunctions are stored once."""
 
-    def __init__(self, joiner: Joiner, numbers: Mapping[Fact, int], always: Iterable[Fact]) -> None:
-        self.disjunctions: dict[tuple[GroundCondition, ...], int] = {(): 0}
+    def __init__(
+        self,
+        joiner: Joiner,
+        numbers: Mapping[Fact, int],
+        always: Iterable[Fact],
+        disjunctions: Sequence[tuple[GroundCondition, ...]] = ((),),
+    ) -> None:
+        self.disjunctions = {alternatives: n for n, alternatives in enumerate(disjunctions)}
+        self._by_number = list(disjunctions)
         self._joiner = joiner
         self._literals: defaultdict[tuple[str, bool], dict[Row, GroundCondition]] = defaultdict(
             dict
@@ -52,6 +59,16 @@ class ConditionGrounder:
         combine = conjoin if formula.conjunctive else self._disjoin
         return list(map(combine, zip(*columns, strict=True)))
 
+    def alternatives(self, condition: GroundCondition, depth: int = 2) -> list[GroundCondition]:
+        """Conditions of which one holds exactly when this does: a lone disjunction is opened."""
+        if not depth or len(condition.disjunctions) != 1:
+            return [condition]
+        rest = condition._replace(disjunctions=())
+        options = self._by_number[condition.disjunctions[0]]
+        self._joiner.make_room(len(options), _BYTES_PER_CONDITION)
+        opened = options if rest == TRUE else [conjoin([rest, option]) for option in options]
+        return [each for option in opened for each in self.alternatives(option, depth - 1)]
+
     def _ground_quantifier(self, formula: Quantifier, table: Table) -> list[GroundCondition]:
         # Only objects that may be a witness, or for "forall" a counterexample, can matter.
         free = tuple(sorted(formula.free))
@@ -71,6 +88,8 @@ class ConditionGrounder:
         if len(alternatives) <= 1:
             return alternatives[0] if alternatives else FALSE
         number = self.disjunctions.setdefault(alternatives, len(self.disjunctions))
+        if number == len(self._by_number):
+            self._by_number.append(alternatives)
         return GroundCondition(disjunctions=(number,))
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import repeat
 
 from pddlkit.grounding.clauses import Clause, Schema, action_schema, rule_clause
@@ -14,11 +15,11 @@ from pddlkit.grounding.ground_task import (
     GroundTask,
 )
 from pddlkit.grounding.joins import UNIT, Joiner
-from pddlkit.grounding.normal_form import Literal, Normalizer, negate
+from pddlkit.grounding.normal_form import Literal, Normalizer, mentions, negate
 from pddlkit.grounding.reachability import reachable_bindings
 from pddlkit.grounding.relations import Row, Table
 from pddlkit.language.hierarchy import ROOT_TYPE
-from pddlkit.language.model import EQUALITY, Fact, Number, Task
+from pddlkit.language.model import EQUALITY, Condition, Fact, Number, Task
 from pddlkit.language.strata import stratify
 from pddlkit.memory import MemoryBudget, collector_paused
 
@@ -33,21 +34,18 @@ def ground(task: Task, budget: MemoryBudget | None = None) -> GroundTask:
     strata = [[rule_clause(rule, normalizer) for rule in rules] for rules in stratify(domain.rules)]
     goal = normalizer.formula(task.problem.goal, {})
 
-    changing = domain.fluent_predicates | domain.derived_predicates
-    joiner = Joiner(normalizer, changing, budget or MemoryBudget())
-    identities = [(EQUALITY, name, name) for name in task.objects_of((ROOT_TYPE,))]
-    for fact in (*task.problem.init, *identities):
-        joiner.database.facts[fact[0]][fact[1:]] = None
+    joiner = _joiner(task, normalizer, task.problem.init, budget or MemoryBudget())
     bindings = reachable_bindings(schemas, [rule for rules in strata for rule in rules], joiner)
 
     static = _never_deleted(task.problem.init, bindings)
     facts = [f for f in _reached(domain.fluent_predicates, joiner) if f not in static]
     derived = _reached(domain.derived_predicates, joiner)
     numbers = {fact: number for number, fact in enumerate(facts + derived)}
-    conditions = ConditionGrounder(joiner, numbers, [*static, *identities])
+    conditions = ConditionGrounder(joiner, numbers, [*static, *_identities(task)])
     assembler = _Assembler(task, numbers, bindings, conditions, joiner)
     actions = tuple(action for schema in schemas for action in assembler.actions(schema))
-    ground_strata = [tuple(r for rule in rules for r in assembler.rules(rule)) for rules in strata]
+    ground_strata = [tuple(assembler.rules(stratum)) for stratum in strata]
+    joiner.subject = "the goal"
     [ground_goal] = conditions.ground(goal, UNIT)
     return GroundTask(
         facts=tuple(facts),
@@ -60,6 +58,32 @@ def ground(task: Task, budget: MemoryBudget | None = None) -> GroundTask:
         goal=ground_goal,
         undefined_costs=tuple(sorted(assembler.undefined_costs)),
     )
+
+
+def with_goals(task: Task, ground_task: GroundTask, goals: Iterable[Condition]) -> list[GroundTask]:
+    """The ground task once for each condition, with that as its goal and all numbers unchanged."""
+    normalizer, changing = Normalizer(task), ground_task.facts + ground_task.derived_facts
+    joiner = _joiner(task, normalizer, changing + ground_task.static_facts, MemoryBudget())
+    numbers = {fact: number for number, fact in enumerate(changing)}
+    always = [*ground_task.static_facts, *_identities(task)]
+    conditions = ConditionGrounder(joiner, numbers, always, ground_task.disjunctions)
+    grounded = [conditions.ground(normalizer.formula(goal, {}), UNIT)[0] for goal in goals]
+    disjunctions = tuple(conditions.disjunctions)
+    return [replace(ground_task, goal=goal, disjunctions=disjunctions) for goal in grounded]
+
+
+def _joiner(
+    task: Task, normalizer: Normalizer, facts: Iterable[Fact], budget: MemoryBudget
+) -> Joiner:
+    changing = task.domain.fluent_predicates | task.domain.derived_predicates
+    joiner = Joiner(normalizer, changing, budget)
+    for fact in (*facts, *_identities(task)):
+        joiner.database.facts[fact[0]][fact[1:]] = None
+    return joiner
+
+
+def _identities(task: Task) -> list[Fact]:
+    return [(EQUALITY, name, name) for name in task.objects_of((ROOT_TYPE,))]
 
 
 def _reached(predicates: Iterable[str], joiner: Joiner) -> list[Fact]:
@@ -93,10 +117,16 @@ class _Assembler:
         self._conditions = conditions
         self._joiner = joiner
 
-    def rules(self, clause: Clause) -> Iterator[GroundRule]:
-        for _, effect in self._instances(clause):
-            if effect:
-                yield GroundRule(effect.adds[0], effect.condition)
+    def rules(self, stratum: Sequence[Clause]) -> Iterator[GroundRule]:
+        heads = {clause.adds[0].name for clause in stratum}
+        recursive = any(mentions(clause.condition, heads) for clause in stratum)
+        for clause in stratum:
+            for _, effect in self._instances(clause):
+                if effect:
+                    # A new fact then wakes only the alternatives that use it.
+                    body = effect.condition
+                    bodies = self._conditions.alternatives(body) if recursive else [body]
+                    yield from (GroundRule(effect.adds[0], each) for each in bodies)
 
     def actions(self, schema: Schema) -> Iterator[GroundAction]:
         arity = len(schema.main.variables)
@@ -123,7 +153,7 @@ class _Assembler:
 
     def _instances(self, clause: Clause) -> Iterator[tuple[Row, ConditionalEffect | None]]:
         """The clause under each binding that can satisfy it; None where its cost is undefined."""
-        table = self._bindings[clause]
+        table, self._joiner.subject = self._bindings[clause], clause.owner
         self._joiner.make_room(len(table.rows), _BYTES_PER_ACTION)
         for row, condition, adds, deletes in zip(
             table.rows,

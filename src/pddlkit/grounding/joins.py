@@ -1,15 +1,24 @@
 """The bindings under which a formula may hold, found by joining one part at a time.
 
-"May hold" errs on the side of yes: universal parts, and negated atoms that can change, count
-as true. A disjunction is a union of joins, so nothing is brought into disjunctive normal form.
+"May hold" errs on the side of yes: atoms that can change count as true where they are negated
+or under `forall`. A disjunction is a union of joins and a quantifier a subquery, so nothing is
+multiplied out.
 """
 
 from collections.abc import Collection, Sequence
 from itertools import repeat
 from math import prod
 
-from pddlkit.grounding.normal_form import Formula, Junction, Literal, Normalizer, Quantifier, join
-from pddlkit.grounding.relations import Database, Row, Table
+from pddlkit.grounding.normal_form import (
+    Formula,
+    Junction,
+    Literal,
+    Normalizer,
+    Quantifier,
+    join,
+    negate,
+)
+from pddlkit.grounding.relations import Database, Table
 from pddlkit.memory import MemoryBudget
 
 UNIT = Table((), [()])
@@ -23,22 +32,24 @@ class Joiner:
         self, normalizer: Normalizer, changing_predicates: Collection[str], budget: MemoryBudget
     ) -> None:
         self.database = Database(normalizer)
-        self.changing_predicates = changing_predicates
+        self.subject = "the task"
+        self._changing_predicates = changing_predicates
         self._objects = normalizer.objects
         self._budget = budget
         self._unchecked_rows = 0
 
-    def relax(self, formula: Formula) -> Formula:
-        """The formula without quantifiers and without the parts that count as true."""
+    def relax(self, formula: Formula, static_only: bool = False) -> Formula:
+        """The formula without the parts that count as true."""
         if isinstance(formula, Literal):
-            kept = formula.positive or formula.name not in self.changing_predicates
-            return formula if kept else Junction(True, ())
-        if isinstance(formula, Quantifier):
-            return Junction(True, ()) if formula.universal else self.relax(formula.body)
-        relaxed = join(formula.conjunctive, [self.relax(part) for part in formula.parts])
-        if not formula.conjunctive:
-            relaxed.free &= formula.free  # what an alternative quantifies stays inside it
-        return relaxed
+            changing = formula.name in self._changing_predicates
+            dropped = changing and (static_only or not formula.positive)
+            return Junction(True, ()) if dropped else formula
+        if isinstance(formula, Junction):
+            return join(formula.conjunctive, [self.relax(p, static_only) for p in formula.parts])
+        body = self.relax(formula.body, static_only or formula.universal)
+        if formula.variable not in body.free:
+            return body
+        return Quantifier(formula.universal, formula.variable, body)
 
     def solve(self, relaxed: Formula, table: Table, wanted: tuple[str, ...]) -> Table:
         """The bindings of `wanted` that agree with a row of the table and satisfy the formula."""
@@ -54,7 +65,6 @@ class Joiner:
                 pending.remove(part)
                 needed = set(wanted).union(*[other.free for other in pending])
                 table = self._extend(table, part, needed)
-                table = table.project(tuple(c for c in table.columns if c in needed))
         if not table.rows:
             return Table(wanted, [])
         table = table.project(tuple(column for column in table.columns if column in wanted))
@@ -65,7 +75,7 @@ class Joiner:
         self._unchecked_rows += rows
         if self._unchecked_rows >= _ROWS_BETWEEN_MEMORY_CHECKS:
             self._unchecked_rows = 0
-            self._budget.require(rows * bytes_each, "grounding the task")
+            self._budget.require(rows * bytes_each, f"grounding {self.subject}")
 
     def _growth(self, part: Formula, bound: set[str]) -> float:
         """About how many rows each row of the table becomes by joining this part."""
@@ -81,38 +91,48 @@ class Joiner:
                 self._growth(each, bound) * self._combinations(part.free - each.free - bound)
                 for each in part.parts
             )
+        if isinstance(part, Quantifier) and not part.universal:
+            return min(self._growth(part.body, bound), self._combinations(part.free - bound))
         if not (isinstance(part, Literal) and part.positive):
             return self._combinations(part.free - bound) + 1
         view, variables = self.database.view(part)
         known = tuple(column for column, variable in enumerate(variables) if variable in bound)
-        return len(view.rows) / (len(view.index(known)) or 1) if known else len(view.rows)
+        rest = tuple(column for column in range(len(variables)) if column not in known)
+        return len(view.rows) / (len(view.index(known, rest)) or 1) if known else len(view.rows)
 
     def _combinations(self, variables: Collection[str]) -> float:
         return prod(float(len(self._objects(variable))) for variable in variables)
 
     def _extend(self, table: Table, part: Formula, needed: set[str]) -> Table:
-        if isinstance(part, Literal):
-            if part.positive:
-                return self._join(table, part)
-            return self._test(self._enumerate(table, part.terms), part)
-        assert isinstance(part, Junction)
-        columns = tuple(
-            c for c in dict.fromkeys((*table.columns, *sorted(part.free))) if c in needed
-        )
-        rows: dict[Row, None] = {}
-        for alternative in part.parts:
-            rows.update(dict.fromkeys(self.solve(alternative, table, columns).rows))
-        return Table(columns, list(rows))
+        """Join the table with one part, keeping only the needed columns."""
+        known = tuple(column for column in table.columns if column in part.free)
+        new = tuple(sorted(needed.intersection(part.free).difference(known)))
+        if isinstance(part, Literal) and part.positive:
+            view, variables = self.database.view(part)
+            index = view.index(*(tuple(map(variables.index, each)) for each in (known, new)))
+        else:
+            index = {}
+            for row in self._subquery(part, table.project(known), known + new).rows:
+                index.setdefault(row[: len(known)], {})[row[len(known) :]] = None
+        kept = tuple(column for column in table.columns if column in needed)
+        matches = list(map(index.get, table.pick(known), repeat(())))
+        pairs = zip(table.pick(kept), matches, strict=True)
+        rows = (row + rest for row, rests in pairs for rest in rests)
+        most = min(sum(map(len, matches)), self._combinations(kept + new))
+        self.make_room(int(most), _row_bytes(kept + new))
+        return Table(kept + new, list(rows if kept == table.columns else dict.fromkeys(rows)))
 
-    def _join(self, table: Table, literal: Literal) -> Table:
-        view, variables = self.database.view(literal)
-        known = tuple(c for c, variable in enumerate(variables) if variable in table.columns)
-        keys = table.pick([variables[column] for column in known])
-        matches = list(map(view.index(known).get, keys, repeat([])))
-        columns = (*table.columns, *(v for v in variables if v not in table.columns))
-        self.make_room(sum(map(len, matches)), _row_bytes(columns))
-        pairs = zip(table.rows, matches, strict=True)
-        return Table(columns, [row + rest for row, rests in pairs for rest in rests])
+    def _subquery(self, part: Formula, table: Table, wanted: tuple[str, ...]) -> Table:
+        if isinstance(part, Junction):
+            rows = (row for each in part.parts for row in self.solve(each, table, wanted).rows)
+            return Table(wanted, list(dict.fromkeys(rows)))
+        if isinstance(part, Quantifier) and not part.universal:
+            return self.solve(part.body, table, wanted)
+        table = self._enumerate(table, sorted(part.free))
+        if isinstance(part, Literal):
+            return self._test(table, part).project(wanted)
+        refuted = set(self.solve(negate(part.body), table, table.columns).rows)
+        return Table(table.columns, [r for r in table.rows if r not in refuted]).project(wanted)
 
     def _test(self, table: Table, literal: Literal) -> Table:
         facts, wanted = self.database.facts[literal.name], literal.positive

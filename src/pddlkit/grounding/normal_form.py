@@ -3,7 +3,7 @@
 Nothing is multiplied out: a formula stays about as large as the condition that it came from.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from pddlkit.language import model
@@ -106,6 +106,13 @@ def negate(formula: Formula) -> Formula:
     if isinstance(formula, Junction):
         return Junction(not formula.conjunctive, [negate(part) for part in formula.parts])
     return Quantifier(not formula.universal, formula.variable, negate(formula.body))
+
+
+def mentions(formula: Formula, predicates: Collection[str]) -> bool:
+    if isinstance(formula, Literal):
+        return formula.name in predicates
+    parts = formula.parts if isinstance(formula, Junction) else [formula.body]
+    return any(mentions(part, predicates) for part in parts)
 
 
 def _quantify(universal: bool, variables: list[str], body: Formula) -> Formula:

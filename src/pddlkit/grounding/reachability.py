@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from pddlkit.grounding.clauses import Clause, Schema
 from pddlkit.grounding.joins import UNIT, Joiner
-from pddlkit.grounding.normal_form import Formula, Junction, Literal, join
+from pddlkit.grounding.normal_form import Formula, Junction, Literal, Quantifier, join
 from pddlkit.grounding.relations import Row, Table, View
 
 _BYTES_PER_FACT = 400
@@ -29,7 +29,7 @@ class _Derivation:
 
     def advance(self, joiner: Joiner) -> Table:
         """The bindings that the facts added since the last call make possible."""
-        variables = self.clause.variables
+        variables, joiner.subject = self.clause.variables, self.clause.owner
         fresh: list[tuple[Literal, Table]] = []
         share_of_full_join = 0.0 if self.started else 1.0
         for literal, seen in self.seen.items():
@@ -83,12 +83,16 @@ def _action_derivations(schema: Schema, joiner: Joiner) -> Iterator[_Derivation]
     heads = [*main.adds, applied] if schema.conditional else main.adds
     yield _Derivation(main, joiner.relax(main.condition), heads)
     for effect in schema.conditional:
-        yield _Derivation(
-            effect, join(True, [applied, joiner.relax(effect.condition)]), effect.adds
-        )
+        parts = [applied, joiner.relax(effect.condition)]
+        if not effect.adds and not effect.costs:  # deleting matters only where there is a fact
+            parts.append(join(False, effect.deletes))
+        yield _Derivation(effect, join(True, parts), effect.adds)
 
 
 def _positive_literals(formula: Formula) -> list[Literal]:
+    """Those whose growth can make the formula true. Under `forall` all are static."""
+    if isinstance(formula, Quantifier):
+        return [] if formula.universal else _positive_literals(formula.body)
     if isinstance(formula, Junction):
         return [literal for part in formula.parts for literal in _positive_literals(part)]
     return [formula] if isinstance(formula, Literal) and formula.positive else []
@@ -98,6 +102,8 @@ def _given(formula: Formula, literal: Literal) -> Formula | None:
     """What else it takes for the formula to hold through the literal; None if it lacks it."""
     if formula is literal:
         return Junction(True, ())
+    if isinstance(formula, Quantifier):
+        return _given(formula.body, literal)
     if isinstance(formula, Junction):
         for part in formula.parts:
             if rest := _given(part, literal):

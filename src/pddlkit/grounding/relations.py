@@ -9,6 +9,7 @@ from pddlkit.grounding.normal_form import Literal, Normalizer
 
 Row = tuple[str, ...]
 Places = tuple[int, ...]
+Index = dict[Row, dict[Row, None]]
 
 
 class Table(NamedTuple):
@@ -39,7 +40,7 @@ class View:
         self._places = places
         self._repeats = repeats
         self._allowed = allowed
-        self._indexes: dict[Places, tuple[dict[Row, list[Row]], int]] = {}
+        self._indexes: dict[tuple[Places, Places], tuple[Index, int]] = {}
 
     def offer(self, facts: list[Row]) -> bool:
         """Take those of the new facts that fit the atom, and tell whether there were any."""
@@ -50,15 +51,14 @@ class View:
         self.rows += map(picker(self._places), facts)
         return bool(facts)
 
-    def index(self, bound: Places) -> dict[Row, list[Row]]:
-        """From the values of the bound columns to the values of the others."""
-        index, covered = self._indexes.get(bound) or ({}, 0)
+    def index(self, bound: Places, wanted: Places) -> Index:
+        """From the values of the bound columns to the distinct values of the wanted ones."""
+        index, covered = self._indexes.get((bound, wanted)) or ({}, 0)
         if covered < len(self.rows):
-            key = picker(bound)
-            rest = picker(tuple(c for c in range(len(self._places)) if c not in bound))
+            key, rest = picker(bound), picker(wanted)
             for row in self.rows[covered:]:
-                index.setdefault(key(row), []).append(rest(row))
-            self._indexes[bound] = index, len(self.rows)
+                index.setdefault(key(row), {})[rest(row)] = None
+            self._indexes[bound, wanted] = index, len(self.rows)
         return index
 
 

@@ -41,6 +41,12 @@ class Declarations:
             self._members[types] = frozenset(o.name for o in objects if belongs(o.types, types))
         return self._members[types]
 
+    def overlap(self, first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+        """Whether one object can have one of the `first` types and one of the `second`."""
+        if self.hierarchy.overlap(first, second):
+            return True
+        return not self.objects_of(first).isdisjoint(self.objects_of(second))
+
     def read_types(self, nodes: Sequence[Node], report: Report) -> None:
         if nodes:
             self.requirements.use(":typing", nodes[0], report)
@@ -84,7 +90,8 @@ class Declarations:
                 self.objects[token.text] = new[token.text] = declared
                 continue
             message = f"object '{token.text}' is already declared {place(earlier.span, report)}"
-            if set(earlier.types) == set(types) or UNKNOWN_TYPE in (*earlier.types, *types):
+            implied = all(self.hierarchy.belongs(earlier.types, [each]) for each in types)
+            if implied or UNKNOWN_TYPE in (*earlier.types, *types):
                 report.warning("repeated-definition", token, message)
             else:
                 message += f", with type {type_text(earlier.types)}"
@@ -211,6 +218,9 @@ def place(span: Span, report: Report) -> str:
 
 
 def _types_after(dash: Token, items: Iterator[Node], report: Report) -> list[Token]:
+    if dash.text[1:2].isdigit():
+        report.error("syntax", dash, f"a name cannot start with a dash, as '{dash.text}' does")
+        return []
     if dash.text != "-":
         message = f"'{dash.text}' is read as '- {dash.text[1:]}'"
         report.warning("missing-space", dash, message, "put a space after the dash")

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pddlkit.language.model import Domain, Problem, TypedName, conjuncts
+from pddlkit.language.logic import conjuncts
+from pddlkit.language.model import Domain, Problem, TypedName
 from pddlkit.language.writer import (
     condition_text,
     effect_texts,

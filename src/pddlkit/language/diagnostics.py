@@ -133,6 +133,13 @@ class Report:
         ] = None
 
 
+def one_line(warnings: Sequence[Diagnostic]) -> str:
+    """How commands other than `check` mention warnings: the weightiest, and a count."""
+    first = min(warnings, key=lambda each: each.code != "other-domain")
+    more = f" (and {len(warnings) - 1} more: see 'pddlkit check')" if warnings[1:] else ""
+    return printable(f"warning: {first.file}:{first.line}: {first.message}{more}")
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 

@@ -104,7 +104,9 @@ class FormulaReader:
                     self._use(":action-costs", part)
                     costs.append(self._cost(amount, scope))
                 case _:
-                    adds += self._changed_atom(part, scope)
+                    for atom in self._changed_atom(part, scope):
+                        self._warn_of_wider_variables(atom, scope)
+                        adds.append(atom)
         return Effect((), And(), tuple(adds), tuple(deletes), tuple(costs), tuple(nested))
 
     def atom(self, node: Node, scope: Scope) -> Atom | None:
@@ -132,7 +134,14 @@ class FormulaReader:
         report.error("undeclared-predicate", node.items[0], message, hint)
         return None
 
-    def function_term(self, node: Group, scope: Scope) -> Atom | None:
+    def is_function(self, node: Node) -> bool:
+        """A function without arguments may be written without parentheses."""
+        return isinstance(node, Group) or node.text in (TOTAL_COST, *self._declared.functions)
+
+    def function_term(self, node: Node, scope: Scope) -> Atom | None:
+        if isinstance(node, Token):
+            word, node = node, Group(node)
+            node.items.append(word)
         if signature := self._declared.functions.get(node.head):
             return self._applied(signature, node, scope)
         hint = self._report.suggestion(node.head, self._declared.functions)
@@ -182,9 +191,8 @@ class FormulaReader:
         wanted = of.parameters[position].types
         if declared is None or UNKNOWN_TYPE in (*declared.types, *wanted):
             return
-        hierarchy = self._declared.hierarchy
-        # A variable of a wider type is common, and simply matches nothing outside the narrower.
-        fits = hierarchy.overlap if is_variable else hierarchy.belongs
+        # A variable of a wider type is common: in a condition it matches only what fits.
+        fits = self._declared.overlap if is_variable else self._declared.hierarchy.belongs
         if not fits(declared.types, wanted):
             message = (
                 f"'{term.text}' has type {type_text(declared.types)}, but argument "
@@ -227,13 +235,30 @@ class FormulaReader:
         atom = self.atom(node, scope)
         if atom and atom.name == EQUALITY:
             self._report.error("syntax", node, "an effect cannot change '='")
-        elif atom and atom.name in self._declared.derived:
+            return []
+        if atom and atom.name in self._declared.derived:
             message = f"an effect cannot change the derived predicate '{atom.name}'"
             self._report.error("derived-effect", node, message, "change the facts it follows from")
         return [atom] if atom else []
 
+    def _warn_of_wider_variables(self, added: Atom, scope: Scope) -> None:
+        known = self._declared
+        for term, parameter in zip(
+            added.terms, known.predicates[added.name].parameters, strict=True
+        ):
+            types = scope[term].types if term in scope else ()
+            wider = not all(known.hierarchy.belongs([each], parameter.types) for each in types)
+            if wider and known.overlap(types, parameter.types):
+                message = (
+                    f"'{term}' has type {type_text(types)}, so this may add a fact about an "
+                    f"object that is no {type_text(parameter.types)}"
+                )
+                self._report.warning(
+                    "wider-type", added.span, message, f"narrow the type of '{term}'"
+                )
+
     def _cost(self, node: Node, scope: Scope) -> Number | Atom:
-        if isinstance(node, Token):
+        if isinstance(node, Token) and not self.is_function(node):
             amount = number(node)
             if amount is None or amount < 0:
                 message = (
@@ -241,8 +266,9 @@ class FormulaReader:
                 )
                 self._report.error("invalid-cost", node, message)
             return amount or 0
-        if node.head in UNSUPPORTED_OPERATORS or is_total_cost(node):
-            self._report.unsupported(node, f"a cost computed with '{node.head}'", NUMERIC)
+        head = node.head if isinstance(node, Group) else node.text
+        if head in UNSUPPORTED_OPERATORS or head == TOTAL_COST:
+            self._report.unsupported(node, f"a cost computed with '{head}'", NUMERIC)
             return 0
         return self.function_term(node, scope) or 0
 

@@ -187,30 +187,6 @@ class Task:
         return f"<Task {self.problem.name} of domain {self.domain.name}>"
 
 
-def literals(condition: Condition, positive: bool = True) -> Iterator[tuple[Atom, bool]]:
-    """Every atom of a condition, and whether an even number of negations stands above it."""
-    match condition:
-        case Atom():
-            yield condition, positive
-        case Not(part):
-            yield from literals(part, not positive)
-        case And(parts) | Or(parts):
-            for part in parts:
-                yield from literals(part, positive)
-        case Imply(premise, conclusion):
-            yield from literals(premise, not positive)
-            yield from literals(conclusion, positive)
-        case Exists(_, body) | Forall(_, body):
-            yield from literals(body, positive)
-
-
-def conjuncts(condition: Condition) -> list[Condition]:
-    """The parts that must all hold, with nested conjunctions opened."""
-    if isinstance(condition, And):
-        return [conjunct for part in condition.parts for conjunct in conjuncts(part)]
-    return [condition]
-
-
 def label(name: str, arguments: tuple[str, ...]) -> str:
     """How a ground action is written on a transition: `name` or `name(a,b)`."""
     return f"{name}({','.join(arguments)})" if arguments else name

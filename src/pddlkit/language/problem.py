@@ -60,7 +60,7 @@ class _InitReader:
         self._allowed_objects = cache(self._find_allowed_objects)
         if not problem.sections[":init"]:
             message = "the problem has no '(:init ...)', so no fact is true at first"
-            self._report.warning("missing-init", problem.header, message)
+            self._report.warning("missing-section", problem.header, message)
         for node in problem.items(":init"):
             if not self._take_plain_fact(node):
                 for part in conjoined(node):
@@ -93,7 +93,7 @@ class _InitReader:
 
     def _read(self, node: Node) -> None:
         match node:
-            case Group(head="=", items=[_, Group() as term, value]):
+            case Group(head="=", items=[_, term, value]) if self._formulas.is_function(term):
                 self._read_value(term, value)
             case Group(head="not", items=[_, operand]):
                 self._denied += filter(None, [self._atom(operand)])
@@ -116,10 +116,13 @@ class _InitReader:
             self._report.error("derived-effect", node, message, "list the facts it follows from")
         return atom
 
-    def _read_value(self, term: Group, node: Node) -> None:
+    def _read_value(self, term: Node, node: Node) -> None:
         value = number(node) if isinstance(node, Token) else None
-        if value is None:
+        if isinstance(node, Token) and value is None and node.text in self._declared.objects:
             self._report.unsupported(node, f"the function value {quoted(node)}", "object fluents")
+        elif value is None:
+            message = f"expected a number of at most 18 digits, found {quoted(node)}"
+            self._report.error("syntax", node, message)
         elif not is_total_cost(term) and (atom := self._formulas.function_term(term, {})):
             key = atom.ground({})
             if value < 0 and atom.name in self._cost_functions:
@@ -142,7 +145,7 @@ def _domain_name(definition: Definition, domain: Domain) -> str:
         case []:
             message = "the problem does not name its domain"
             report.warning(
-                "other-domain", definition.header, message, f"add '(:domain {domain.name})'"
+                "missing-section", definition.header, message, f"add '(:domain {domain.name})'"
             )
         case _:
             report.error("syntax", definition.sections[":domain"][0], "expected '(:domain NAME)'")
@@ -177,5 +180,5 @@ def _minimizes_cost(definition: Definition, domain: Domain) -> bool:
         case _ if any(e.costs for action in domain.actions for e in action.effect.walk()):
             message = "actions have costs, but the problem has no metric, so every step costs 1"
             hint = "add '(:metric minimize (total-cost))'"
-            report.warning("missing-metric", definition.header, message, hint)
+            report.warning("missing-section", definition.header, message, hint)
     return False

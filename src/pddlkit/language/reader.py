@@ -1,10 +1,13 @@
 """From files or strings to a `Task`."""
 
+import re
 from typing import NamedTuple
 
+from pddlkit.errors import InputError
 from pddlkit.language.declarations import Declarations
 from pddlkit.language.diagnostics import Diagnostic, PddlError, Report
 from pddlkit.language.domain import declare_domain, read_domain
+from pddlkit.language.lints import lint
 from pddlkit.language.model import Domain, Problem, Task
 from pddlkit.language.problem import declare_problem, read_problem
 from pddlkit.language.sections import Definition, read_definition
@@ -31,7 +34,9 @@ class Reading(NamedTuple):
     def failure(self) -> PddlError:
         """An unbalanced file is reported as that alone: what follows rests on a guessed repair."""
         unbalanced = [error for error in self.errors if error.code.endswith("-parenthesis")]
-        return PddlError(unbalanced[:1] or self.errors)
+        # A problem that is meant for another domain explains most other errors.
+        shown = [d for d in self.diagnostics if d.severity == "error" or d.code == "other-domain"]
+        return PddlError(unbalanced[:1] or shown)
 
     def checked_domain(self) -> Domain:
         if self.errors or self.domain is None:
@@ -52,8 +57,17 @@ def load(domain: FilePath, problem: FilePath) -> Task:
 
 def parse(domain_text: str, problem_text: str) -> Task:
     """Read a task from two strings. Raises `PddlError` if they have mistakes."""
-    sources = Source("domain.pddl", domain_text), Source("problem.pddl", problem_text)
-    return read(*sources).checked_task()
+    return read_texts(domain_text, problem_text).checked_task()
+
+
+def read_texts(domain_text: str, problem_text: str | None = None) -> Reading:
+    for text in (domain_text, problem_text or ""):
+        if not isinstance(text, str) or re.fullmatch(r"[^(\n]+\.pddl", text):
+            raise InputError(
+                f"expected PDDL text, not {str(text)[:80]}; 'load' and 'check' take paths"
+            )
+    problem = None if problem_text is None else Source("problem.pddl", problem_text)
+    return read(Source("domain.pddl", domain_text), problem)
 
 
 def token_tree(source: Source) -> NestedLists:
@@ -76,13 +90,21 @@ def read(domain_source: Source, problem_source: Source | None = None) -> Reading
         requirements = declared.requirements.read(domain_part)
         if problem_part is None:
             declare_domain(domain_part, declared)
-            return Reading(read_domain(domain_part, declared, requirements), None, reports)
+            return _linted(Reading(read_domain(domain_part, declared, requirements), None, reports))
         declared.requirements.read(problem_part)
         declare_domain(domain_part, declared)
         # Objects come before actions, because sloppy domains use objects of the problem.
         objects = declare_problem(problem_part, declared)
         domain = read_domain(domain_part, declared, requirements)
-        return Reading(domain, read_problem(problem_part, declared, domain, objects), reports)
+        problem = read_problem(problem_part, declared, domain, objects)
+        return _linted(Reading(domain, problem, reports))
+
+
+def _linted(reading: Reading) -> Reading:
+    # After an error the model has gaps, and what they held would look unused.
+    if reading.domain and not reading.errors:
+        lint(reading.domain, reading.problem, reading.reports)
+    return reading
 
 
 def _in_their_roles(reports: tuple[Report, ...]) -> tuple[Definition | None, Definition | None]:

@@ -11,9 +11,10 @@ from pddlkit.language.keywords import (
 )
 from pddlkit.language.parentheses import read_tree
 from pddlkit.language.tokens import Token
-from pddlkit.language.tree import Group, Node, quoted
+from pddlkit.language.tree import Group, Node, nested_lists, quoted
 
 _ORDER = {"domain": (*DOMAIN_SECTIONS, *STRUCTURES), "problem": PROBLEM_SECTIONS}
+_EMPTY_CONSTRAINTS = ([":constraints"], [":constraints", []], [":constraints", ["and"]])
 _ONLY_ONCE = (":domain", ":goal", ":metric")
 
 
@@ -71,6 +72,12 @@ def _sort_sections(nodes: list[Node], kind: str, report: Report) -> dict[str, li
     sections: dict[str, list[Group]] = {keyword: [] for keyword in order}
     latest = order[0]
     for node in nodes:
+        if (
+            isinstance(node, Group)
+            and not node.items[2:]
+            and nested_lists(node) in _EMPTY_CONSTRAINTS
+        ):
+            continue
         if not isinstance(node, Group) or node.head not in order:
             _refuse_section(node, kind, report)
             continue

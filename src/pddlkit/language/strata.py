@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from pddlkit.language.components import components
-from pddlkit.language.model import Atom, Rule, literals
+from pddlkit.language.logic import literals
+from pddlkit.language.model import Atom, Rule
 
 
 def stratify(rules: Sequence[Rule]) -> list[list[Rule]]:

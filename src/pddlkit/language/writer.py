@@ -1,6 +1,6 @@
 """The model as PDDL text. Reading the text back gives an equal model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from pddlkit.language.hierarchy import ROOT_TYPE
@@ -66,25 +66,21 @@ def action_text(action: Action) -> str:
     return _section(f":action {action.name}", parts)
 
 
-def condition_text(condition: Condition, binding: Mapping[str, str] | None = None) -> str:
-    """With a binding, its free variables are written as their objects."""
-    binding = binding or {}
+def condition_text(condition: Condition) -> str:
     match condition:
-        case Atom():
-            return fact_text(condition.ground(binding))
+        case Atom(name, terms):
+            return _group(name, *terms)
         case Not(part):
-            return _group("not", condition_text(part, binding))
+            return _group("not", condition_text(part))
         case And(parts) | Or(parts):
-            word = "and" if isinstance(condition, And) else "or"
-            return _group(word, *[condition_text(part, binding) for part in parts])
-        case Imply(premise, conclusion):
             return _group(
-                "imply", condition_text(premise, binding), condition_text(conclusion, binding)
+                "and" if isinstance(condition, And) else "or", *map(condition_text, parts)
             )
+        case Imply(premise, conclusion):
+            return _group("imply", condition_text(premise), condition_text(conclusion))
         case Exists(variables, body) | Forall(variables, body):
             word = "exists" if isinstance(condition, Exists) else "forall"
-            inner = {**binding, **{variable.name: variable.name for variable in variables}}
-            return _group(word, f"({variables_text(variables)})", condition_text(body, inner))
+            return _group(word, f"({variables_text(variables)})", condition_text(body))
 
 
 def effect_texts(effect: Effect) -> list[str]:

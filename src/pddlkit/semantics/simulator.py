@@ -32,15 +32,15 @@ class Simulator:
 
     def __init__(self, task: Task) -> None:
         self.task = task
-        self._universe = Universe(task)
+        self.universe = Universe(task)
         self._actions = {action.name: action for action in task.domain.actions}
         self._values = dict(task.problem.values)
-        self.world = lru_cache(maxsize=4)(partial(World, self._universe))
+        self.world = lru_cache(maxsize=4)(partial(World, self.universe))
         self.initial_state = self.state(task.problem.init)
 
     def state(self, facts: Iterable[Fact]) -> State:
         """The state in which these facts and the task's static facts are true."""
-        return State(self._universe.static, frozenset(facts) - self._universe.static)
+        return State(self.universe.static, frozenset(facts) - self.universe.static)
 
     def holds(self, condition: Condition, state: State) -> bool:
         return self.world(state).holds(condition, {})
@@ -67,11 +67,11 @@ class Simulator:
         return enabled and not self.outcome(state, step).undefined_costs
 
     def apply(self, state: State, step: Step) -> State:
-        """The next state. Deletes come before adds."""
+        """The next state. Raises `StepError` if the step does not apply."""
         if not self.applies(state, step):
             raise StepError(f"{step} does not apply")
         outcome = self.outcome(state, step)
-        return State(state.static, (state.fluent - outcome.deletes) | outcome.adds)
+        return state.changed(outcome.adds, outcome.deletes)
 
     def outcome(self, state: State, step: Step) -> Outcome:
         """The step's effects, whether or not it applies. All conditions are read in `state`."""
@@ -95,9 +95,9 @@ class Simulator:
             expected = counted(len(action.parameters), "argument")
             raise StepError(f"'{step.name}' takes {expected}, but is given {len(step.arguments)}")
         for parameter, name in zip(action.parameters, step.arguments, strict=True):
-            if name not in self._universe.members((ROOT_TYPE,)):
+            if name not in self.universe.members((ROOT_TYPE,)):
                 raise _unknown("object", name, self.task.objects_of((ROOT_TYPE,)))
-            if name not in self._universe.members(parameter.types):
+            if name not in self.universe.members(parameter.types):
                 wanted = type_text(parameter.types)
                 raise StepError(f"{parameter.name} needs the type {wanted}, which '{name}' lacks")
         return action, dict(zip((p.name for p in action.parameters), step.arguments, strict=True))

@@ -50,6 +50,10 @@ class State(Set[Fact]):
     def __hash__(self) -> int:
         return hash(self.fluent)
 
+    def changed(self, adds: Set[Fact], deletes: Set[Fact]) -> "State":
+        """Deletes come before adds."""
+        return State(self.static, self.fluent.difference(deletes).union(adds))
+
     def __repr__(self) -> str:
         return f"<State {' '.join(map(fact_text, sorted(self.fluent)))}>"
 

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, product
 
+from pddlkit.language.logic import conjuncts
 from pddlkit.language.model import (
     EQUALITY,
     And,
@@ -18,7 +19,6 @@ from pddlkit.language.model import (
     Or,
     Task,
     TypedName,
-    conjuncts,
 )
 from pddlkit.language.strata import stratify
 from pddlkit.semantics.state import State
@@ -46,9 +46,15 @@ class World:
     def __init__(self, universe: Universe, state: State) -> None:
         self._universe = universe
         self._state = state
-        self._by_predicate = _by_predicate(state.fluent)
         self.derived: set[Fact] = set()
-        for stratum in universe.strata:
+        self._derive()
+
+    @cached_property
+    def _by_predicate(self) -> defaultdict[str, list[Fact]]:
+        return _by_predicate(self._state.fluent)
+
+    def _derive(self) -> None:
+        for stratum in self._universe.strata:
             while new := {
                 (rule.head.name, *(binding[p.name] for p in rule.head.parameters))
                 for rule in stratum
@@ -77,6 +83,29 @@ class World:
                 return next(self.bindings(variables, body, binding), None) is not None
             case Forall(variables, body):
                 return next(self.counterexamples(variables, body, binding), None) is None
+
+    def unmet(self, condition: Condition, binding: Binding) -> Iterator[tuple[Condition, Binding]]:
+        """The smallest parts that must hold for the condition to hold, and do not."""
+        if self.holds(condition, binding):
+            return
+        match condition:
+            case And(parts):
+                for part in parts:
+                    yield from self.unmet(part, binding)
+            case Imply(_, conclusion):
+                yield from self.unmet(conclusion, binding)
+            case Forall(variables, body):
+                found = self.counterexamples(variables, body, binding)
+                for counterexample in sorted(found, key=lambda each: sorted(each.items())):
+                    yield from self.unmet(body, counterexample)
+            case Not(Or(parts)):
+                yield from self.unmet(And(tuple(map(Not, parts))), binding)
+            case Not(Exists(variables, body)):
+                yield from self.unmet(Forall(variables, Not(body)), binding)
+            case Not(Not(part)):
+                yield from self.unmet(part, binding)
+            case _:
+                yield condition, binding
 
     def counterexamples(
         self, variables: Sequence[TypedName], condition: Condition, outer: Binding

@@ -13,10 +13,12 @@ def explore(
     program: Program,
     max_states: int,
     max_bytes: int,
+    stop_at_goal: bool,
     report: Callable[[int, int, int], None] | None,
 ) -> tuple[memoryview, memoryview, memoryview, memoryview, memoryview, memoryview, bool]:
     """States, flags, offsets, targets, actions, layers, and whether memory ran out."""
 
+def goal_mask(program: Program, states: memoryview) -> memoryview: ...
 def goal_distances(
     offsets: memoryview, targets: memoryview, flags: memoryview, max_bytes: int
 ) -> memoryview: ...

@@ -5,13 +5,14 @@ from importlib.util import find_spec
 from pddlkit.errors import InputError, LimitError
 from pddlkit.grounding.grounder import ground
 from pddlkit.language.model import Task
-from pddlkit.memory import MemoryBudget
+from pddlkit.memory import MemoryBudget, collector_paused
 from pddlkit.space.graph import CUT, MOST_STATES, Engine, ProgressCallback, count_flag
 from pddlkit.space.system import TransitionSystem
 
 NO_KERNEL = "the compiled kernel is not installed (it needs a C++20 compiler at install time)"
 
 
+@collector_paused()
 def build(
     task: Task,
     *,
@@ -33,7 +34,7 @@ def build(
     try:
         ground_task = ground(task, budget)
         graph = chosen.explore(
-            ground_task, min(max_states or MOST_STATES, MOST_STATES), budget, progress
+            ground_task, int(min(max_states or MOST_STATES, MOST_STATES)), budget, progress
         )
         complete = not count_flag(graph.flags, CUT)
         distances = chosen.goal_distances(graph, budget) if complete else None

@@ -1,10 +1,14 @@
 """Successors of states that are packed into Python integers."""
 
 from collections import Counter, defaultdict
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
 
 from pddlkit.grounding.ground_task import GroundCondition, GroundTask
+from pddlkit.language.model import Number
 from pddlkit.space.graph import pack, unpack
+
+_BYTES_FOR_MASKS = 8 << 20
 
 
 class Expander:
@@ -12,7 +16,8 @@ class Expander:
 
     def __init__(self, task: GroundTask) -> None:
         self._task = task
-        self._mask = cache(pack)
+        mask_bytes = 200 + (len(task.facts) + len(task.derived_facts)) // 7
+        self._mask = lru_cache(_BYTES_FOR_MASKS // mask_bytes)(pack)
         self._known: dict[int, bool] = {}
         self._woken_rules: list[defaultdict[int, list[int]]] = []
         for rules in task.strata:
@@ -23,13 +28,15 @@ class Expander:
         self._watchers, self._unwatched = _watch_lists(task)
         self._watched = pack(self._watchers)
 
-    def expand(self, state: int) -> tuple[bool, list[tuple[int, int]]]:
+    def expand(self, state: int) -> tuple[bool, Iterator[tuple[int, int]]]:
         """Whether the state is a goal, and each applicable action's number with its successor."""
-        facts, mask, holds = self.derive(state), self._mask, self.holds
-        candidates = self._unwatched.copy()
+        facts = self.derive(state)
+        return self.holds(self._task.goal, facts), self._successors(state, facts)
+
+    def _successors(self, state: int, facts: int) -> Iterator[tuple[int, int]]:
+        mask, holds, candidates = self._mask, self.holds, self._unwatched.copy()
         for fact in unpack(facts & self._watched):
             candidates += self._watchers[fact]
-        successors = []
         for number in sorted(candidates):
             action = self._task.actions[number]
             if holds(action.precondition, facts):
@@ -38,8 +45,13 @@ class Expander:
                     if holds(effect.condition, facts):
                         added |= mask(effect.adds)
                         deleted |= mask(effect.deletes)
-                successors.append((number, state & ~deleted | added))
-        return holds(self._task.goal, facts), successors
+                yield number, state & ~deleted | added
+
+    def cost(self, number: int, state: int) -> Number:
+        action = self._task.actions[number]
+        paid = [effect for effect in action.conditional if effect.cost]
+        facts = self.derive(state) if paid else state
+        return action.cost + sum(e.cost for e in paid if self.holds(e.condition, facts))
 
     def derive(self, state: int) -> int:
         """The state with its derived facts. `holds` takes the latest result."""

@@ -1,6 +1,8 @@
 """What an engine produces: flat arrays, the same whichever engine made them."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from operator import indexOf
 from typing import NamedTuple, Protocol
 
 from pddlkit.grounding.ground_task import GroundTask
@@ -41,6 +43,19 @@ class Graph(NamedTuple):
         width = self.width
         return int.from_bytes(self.states[number * width : (number + 1) * width], "little")
 
+    def depth(self, number: int) -> int:
+        return bisect_right(self.layers, number) - 1
+
+    def actions_to(self, number: int) -> list[int]:
+        """The actions of a shortest path from state 0. The first edge into a state found it."""
+        actions = []
+        for depth in reversed(range(self.depth(number))):
+            first = self.offsets[self.layers[depth]]
+            edge = first + indexOf(self.targets[first:], number)
+            actions.append(self.actions[edge])
+            number = bisect_right(self.offsets, edge) - 1
+        return actions[::-1]
+
 
 class Progress(NamedTuple):
     states: int
@@ -62,7 +77,12 @@ class Engine(Protocol):
         max_states: int,
         budget: MemoryBudget,
         progress: ProgressCallback | None,
-    ) -> Graph: ...
+        stop_at_goal: bool = False,
+    ) -> Graph:
+        """With `stop_at_goal`, the result is the prefix that ends with the first goal state."""
+
+    def goal_mask(self, task: GroundTask, graph: Graph) -> memoryview:
+        """uint8 for each state: 1 where the task's goal holds."""
 
     def goal_distances(self, graph: Graph, budget: MemoryBudget) -> memoryview:
         """int32 for each state of a complete graph: the steps to a goal, or `DEAD_END`."""

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from pddlkit.grounding.ground_task import GroundCondition, GroundTask
 from pddlkit.memory import MemoryBudget
@@ -14,13 +15,21 @@ _KERNEL_BYTES_PER_INTEGER = 24
 
 
 def explore(
-    task: GroundTask, max_states: int, budget: MemoryBudget, progress: ProgressCallback | None
+    task: GroundTask,
+    max_states: int,
+    budget: MemoryBudget,
+    progress: ProgressCallback | None,
+    stop_at_goal: bool = False,
 ) -> Graph:
     code = encode(task)
     budget.require(len(code) * _KERNEL_BYTES_PER_INTEGER, "starting the search")
     program = _kernel.Program(code)
     report = (lambda *counts: progress(Progress(*counts))) if progress else None
-    return Graph(*_kernel.explore(program, max_states, budget.remaining(), report))
+    return Graph(*_kernel.explore(program, max_states, budget.remaining(), stop_at_goal, report))
+
+
+def goal_mask(task: GroundTask, graph: Graph) -> memoryview:
+    return _kernel.goal_mask(_kernel.Program(encode(replace(task, actions=()))), graph.states)
 
 
 def goal_distances(graph: Graph, budget: MemoryBudget) -> memoryview:

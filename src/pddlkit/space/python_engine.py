@@ -3,7 +3,8 @@
 import time
 from array import array
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import accumulate
 
 from pddlkit.grounding.ground_task import GroundTask
@@ -22,20 +23,33 @@ _BYTES_PER_EDGE = 14
 
 
 def explore(
-    task: GroundTask, max_states: int, budget: MemoryBudget, progress: ProgressCallback | None
+    task: GroundTask,
+    max_states: int,
+    budget: MemoryBudget,
+    progress: ProgressCallback | None,
+    stop_at_goal: bool = False,
 ) -> Graph:
     search = _Search(task, max_states)
     budget.require(0, "starting the search")
-    room, reported = budget.remaining(), time.monotonic()
-    while len(search.flags) < len(search.states):
-        if search.flags and search.estimated_bytes() > room:
-            search.keep_expanded_states()
-            return search.graph(out_of_memory=True)
-        search.expand_next()
+    room, reported, out_of_memory = budget.remaining(), time.monotonic(), False
+    for _ in search.run(stop_at_goal):
+        if search.estimated_bytes() > room:
+            out_of_memory = True
+            if search.flags:
+                break
+            search.max_states = len(search.states)  # finish the first state, to have a result
         if progress and time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
             progress(Progress(len(search.states), len(search.targets), len(search.layers) - 1))
             reported = time.monotonic()
-    return search.graph(out_of_memory=False)
+    if len(search.flags) < len(search.states):
+        search.keep_expanded_states()
+    return search.graph(out_of_memory)
+
+
+def goal_mask(task: GroundTask, graph: Graph) -> memoryview:
+    expander = Expander(replace(task, actions=()))
+    states = map(graph.packed, range(len(graph.flags)))
+    return memoryview(bytes(expander.holds(task.goal, expander.derive(state)) for state in states))
 
 
 def goal_distances(graph: Graph, budget: MemoryBudget) -> memoryview:
@@ -67,7 +81,7 @@ def state_finder(graph: Graph) -> Callable[[int], int | None]:
 class _Search:
     def __init__(self, task: GroundTask, max_states: int) -> None:
         self._expand = Expander(task).expand
-        self._max_states = max_states
+        self.max_states = max_states
         self._width = max(1, (len(task.facts) + 63) // 64)
         self.states = [pack(task.initial)]
         self._numbers = {self.states[0]: 0}
@@ -76,31 +90,37 @@ class _Search:
         self.targets = array("I")
         self.actions = array("H" if len(task.actions) <= 1 << 16 else "I")
         self.layers = array("Q")
-        self._layer_end = 0
 
     def estimated_bytes(self) -> int:
         per_state = _BYTES_PER_STATE + _BYTES_PER_WORD * self._width
         return per_state * len(self.states) + _BYTES_PER_EDGE * len(self.targets)
 
-    def expand_next(self) -> None:
-        source, states, numbers = len(self.flags), self.states, self._numbers
-        if source == self._layer_end:
-            self.layers.append(source)
-            self._layer_end = len(states)
-        is_goal, successors = self._expand(states[source])
-        flags = GOAL if is_goal else 0
-        for action, successor in successors:
-            target = numbers.get(successor)
-            if target is None:
-                if len(states) == self._max_states:
-                    flags |= CUT
-                    continue
-                target = numbers[successor] = len(states)
-                states.append(successor)
-            self.targets.append(target)
-            self.actions.append(action)
-        self.flags.append(flags)
-        self.offsets.append(len(self.targets))
+    def run(self, stop_at_goal: bool) -> Iterator[None]:
+        """Pauses after each state, and within one that has many successors."""
+        states, numbers, layer_end = self.states, self._numbers, 0
+        for source, state in enumerate(states):
+            if source == layer_end:
+                self.layers.append(source)
+                layer_end = len(states)
+            is_goal, successors = self._expand(state)
+            flags = GOAL if is_goal else 0
+            for count, (action, successor) in enumerate(successors, 1):
+                if count % 128 == 0:
+                    yield
+                target = numbers.get(successor)
+                if target is None:
+                    if len(states) == self.max_states:
+                        flags |= CUT
+                        continue
+                    target = numbers[successor] = len(states)
+                    states.append(successor)
+                self.targets.append(target)
+                self.actions.append(action)
+            self.flags.append(flags)
+            self.offsets.append(len(self.targets))
+            if (stop_at_goal and is_goal) or source + 1 == len(states):
+                return
+            yield
 
     def keep_expanded_states(self) -> None:
         """They and the edges among them are a closed prefix that needs no more memory."""
@@ -116,6 +136,8 @@ class _Search:
                     self.flags[state] |= CUT
             start, self.offsets[state + 1] = end, written
         del self.states[kept:], self.targets[written:], self.actions[written:]
+        if self.layers[-1] == kept:
+            self.layers.pop()
 
     def graph(self, out_of_memory: bool) -> Graph:
         self._numbers.clear()

@@ -1,13 +1,12 @@
 """The transition system as users see it: facts and labels over the engine's arrays."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from operator import indexOf
 
 from pddlkit.errors import InputError
 from pddlkit.grounding.ground_task import GroundTask
 from pddlkit.language.model import Fact, Task
+from pddlkit.language.writer import fact_text
 from pddlkit.space.graph import (
     CUT,
     GOAL,
@@ -73,6 +72,16 @@ class TransitionSystem:
         return None if self.goal_distances is None else count_dead_ends(self.goal_distances)
 
     @property
+    def warnings(self) -> list[str]:
+        """What grounding found that may surprise. Those of the files are in `task.warnings`."""
+        missing = self.ground_task.undefined_costs
+        more = f" and {len(missing) - 1} more" if missing[1:] else ""
+        outcome = "an action whose cost is undefined does not apply"
+        return [
+            f":init has no value for {fact_text(term)}{more}; {outcome}" for term in missing[:1]
+        ]
+
+    @property
     def initial_state(self) -> StateFacts:
         return self.state(0)
 
@@ -117,7 +126,7 @@ class TransitionSystem:
         return bool(self.graph.flags[self._checked(number)] & CUT)
 
     def depth(self, number: int) -> int:
-        return bisect_right(self.graph.layers, self._checked(number)) - 1
+        return self.graph.depth(self._checked(number))
 
     def shortest_plan(self) -> list[str] | None:
         """The labels of a plan with the fewest steps; None if this space has no goal state."""
@@ -126,13 +135,8 @@ class TransitionSystem:
 
     def path_to(self, number: int) -> list[str]:
         """The labels of a shortest path from the initial state."""
-        graph, labels = self.graph, []
-        for depth in reversed(range(self.depth(number))):
-            first = graph.offsets[graph.layers[depth]]
-            edge = first + indexOf(graph.targets[first:], number)
-            labels.append(self.ground_task.actions[graph.actions[edge]].label)
-            number = bisect_right(graph.offsets, edge) - 1
-        return labels[::-1]
+        actions = self.ground_task.actions
+        return [actions[each].label for each in self.graph.actions_to(self._checked(number))]
 
     def as_mapping(self) -> Mapping[StateFacts, Mapping[str, StateFacts]]:
         """A read-only view from state to label to successor. States are made only on request."""

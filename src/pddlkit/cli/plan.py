@@ -1,0 +1,62 @@
+"""pddlkit plan"""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from pddlkit.cli.options import add_task
+from pddlkit.cli.output import Status, mention_warnings, print_json, tell
+from pddlkit.errors import InputError
+from pddlkit.files import atomic_file, check_writable
+from pddlkit.language.diagnostics import counted
+from pddlkit.language.reader import load
+from pddlkit.planning.fast_downward import find_driver
+from pddlkit.planning.limits import DEFAULT_MEMORY, DEFAULT_SECONDS
+from pddlkit.planning.plan_text import plan_text
+from pddlkit.planning.planner import BUILT_IN, FAST_DOWNWARD, NO_FAST_DOWNWARD, plan
+
+_STATUSES = {"solved": Status.DONE, "unsolvable": Status.NO, "limit": Status.LIMIT}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", help="also write the plan to this file")
+    add("--optimal", action="store_true", help="find a cheapest plan")
+    add("--time-limit", type=float, default=DEFAULT_SECONDS, metavar="SECONDS", help="default 60")
+    add("--max-memory", default=DEFAULT_MEMORY, metavar="SIZE", help="default 4G")
+    add("--planner", choices=(FAST_DOWNWARD, BUILT_IN), help="by default the first installed")
+
+
+def run(options: Namespace) -> Status:
+    if options.output:
+        check_writable(options.output)
+        if os.path.realpath(options.output) in map(
+            os.path.realpath, (options.domain, options.problem)
+        ):
+            raise InputError(f"the plan would overwrite {options.output}")
+    task = load(options.domain, options.problem)
+    mention_warnings(task.warnings)
+    result = plan(
+        task,
+        optimal=options.optimal,
+        time_limit=options.time_limit,
+        max_memory=options.max_memory,
+        planner=options.planner,
+    )
+    if result.note:
+        tell(f"note: used the built-in planner, because {result.note}")
+    if result.status == "limit" and not find_driver():
+        tell(f"note: the built-in planner suits small tasks. {NO_FAST_DOWNWARD}")
+    text = f"{result.explanation}\n"
+    if result.plan is not None:
+        text = (
+            f"{plan_text(result.plan)}; {counted(len(result.plan), 'step')}, cost {result.cost}\n"
+        )
+        if options.output:
+            with atomic_file(options.output) as file:
+                file.write(text.encode())
+    if options.json:
+        print_json(result.as_dict())
+    else:
+        print(text, end="")
+    return _STATUSES[result.status]

@@ -1,0 +1,289 @@
+"""From a condition that can never hold back to the reason, in the domain's own words.
+
+For a fact out of reach, each action that could produce it is tried with the objects that satisfy
+most of its precondition. What is still missing is the next link. A breadth-first search over such
+links ends at a fact that nothing can produce, or finds that they only lead in a circle.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from pddlkit.language.logic import conjuncts, free_variables, literals, negation_normal
+from pddlkit.language.model import (
+    EQUALITY,
+    And,
+    Atom,
+    Condition,
+    Effect,
+    Exists,
+    Fact,
+    Forall,
+    Not,
+    Or,
+    Task,
+    TypedName,
+)
+from pddlkit.language.writer import fact_text
+from pddlkit.planning.relaxation import Relaxation
+from pddlkit.semantics.state import State
+from pddlkit.semantics.world import Binding, Universe, World
+
+_MOST_BINDINGS = 200
+_MOST_BINDINGS_FOLLOWED = 20
+_MOST_NEEDS_FOLLOWED = 200
+_MOST_LINKS_IN_TEXT = 8
+
+
+class Need(NamedTuple):
+    """A fact, perhaps with variables, that would have to be true or false."""
+
+    fact: Fact
+    positive: bool
+
+    def __str__(self) -> str:
+        return fact_text(self.fact) if self.positive else f"(not {fact_text(self.fact)})"
+
+
+class Chain(NamedTuple):
+    subject: str
+    links: tuple[tuple[str | None, str], ...]
+    """Each an action or rule (None for a part of the subject itself), and what it needs."""
+    cause: str
+
+    def as_dict(self) -> dict[str, Any]:
+        links = [{"through": through, "needs": need} for through, need in self.links]
+        return {"subject": self.subject, "links": links, "cause": self.cause}
+
+    def __str__(self) -> str:
+        hops = [", which needs ".join(filter(None, link)) for link in self.links]
+        if len(hops) > _MOST_LINKS_IN_TEXT:
+            hops[3:-3] = [f"{len(hops) - 6} further links, the last of"]
+        path = ", which needs ".join(hops).replace("the last of, which", "the last of which")
+        return (
+            f"{self.subject} needs {path}: {self.cause}"
+            if hops
+            else f"{self.subject}: {self.cause}"
+        )
+
+
+class _Producer(NamedTuple):
+    name: str
+    variables: tuple[TypedName, ...]
+    condition: Condition
+    atom: Atom
+
+
+class _Miss(NamedTuple):
+    """How far a condition is from holding, and what it lacks under the best bindings."""
+
+    unchangeable: int
+    changeable: int
+    needs: list[Need]
+
+
+class _RelaxedWorld(World):
+    """An atom holds if it may become true, its negation if it may become false."""
+
+    def __init__(self, task: Task, relaxation: Relaxation) -> None:
+        ground_task, universe = relaxation.task, Universe(task)
+        facts = ground_task.facts + ground_task.derived_facts
+        self._stuck_true = {*ground_task.static_facts, *(facts[n] for n in relaxation.stuck_true)}
+        reached = frozenset(self._stuck_true.union(facts[n] for n in relaxation.true))
+        universe.strata = []  # derived facts are among those reached
+        super().__init__(universe, State(universe.static, reached - universe.static))
+
+    def holds(self, condition: Condition, binding: Binding) -> bool:
+        """The condition must be in negation normal form."""
+        match condition:
+            case Not(Atom() as atom) if atom.name != EQUALITY:
+                return atom.ground(binding) not in self._stuck_true
+            case Forall():
+                return self.first_failure(condition, binding) is None
+            case _:
+                return super().holds(condition, binding)
+
+    def first_failure(self, condition: Forall, outer: Binding) -> Binding | None:
+        names = [variable.name for variable in condition.variables]
+        choices = [self._universe.task.objects_of(each.types) for each in condition.variables]
+        every = (
+            {**outer, **dict(zip(names, objects, strict=True))} for objects in product(*choices)
+        )
+        return next((each for each in every if not self.holds(condition.body, each)), None)
+
+
+class CauseFinder:
+    def __init__(self, task: Task, relaxation: Relaxation) -> None:
+        self._task = task
+        self._world = _RelaxedWorld(task, relaxation)
+        self._changing = task.domain.fluent_predicates | task.domain.derived_predicates
+        self._producers: defaultdict[tuple[str, bool], list[_Producer]] = defaultdict(list)
+        self._ways: dict[Need, list[tuple[str, Need]]] = {}
+        for action in task.domain.actions:
+            self._register(action.name, action.parameters, action.precondition, action.effect)
+        for rule in task.domain.rules:
+            head = Atom(rule.head.name, tuple(each.name for each in rule.head.parameters))
+            self._register("its rule", rule.head.parameters, rule.body, Effect(adds=(head,)))
+
+    def chain(
+        self, subject: str, condition: Condition, variables: Sequence[TypedName] = ()
+    ) -> Chain:
+        """Why the condition holds under no binding of the variables."""
+        starts = self._miss(variables, negation_normal(condition), {}).needs
+        paths: dict[Need, tuple[tuple[str | None, str], ...]] = {
+            need: () if str(need) == subject else ((None, str(need)),) for need in starts
+        }
+        queue = deque(paths)
+        for _ in range(_MOST_NEEDS_FOLLOWED):
+            if not queue:
+                break
+            need = queue.popleft()
+            ways = self._ways_to(need)
+            if not ways:
+                return Chain(subject, paths[need], self._root_cause(need))
+            for name, next_need in ways:
+                if next_need not in paths:
+                    paths[next_need] = (*paths[need], (name, str(next_need)))
+                    queue.append(next_need)
+        if not starts:
+            return Chain(subject, (), "no choice of objects satisfies it")
+        if queue:
+            return Chain(subject, paths[queue[0]], "no way to it starts from :init")
+        return self._circle(subject, starts[0], paths[starts[0]])
+
+    def _circle(self, subject: str, need: Need, path: tuple[tuple[str | None, str], ...]) -> Chain:
+        seen = set()
+        while need not in seen:
+            seen.add(need)
+            name, need = self._ways_to(need)[0]
+            path += ((name, str(need)),)
+        return Chain(subject, path, "that closes a circle, and nothing in :init leads into it")
+
+    def _register(
+        self, name: str, outer: tuple[TypedName, ...], condition: Condition, effect: Effect
+    ) -> None:
+        own = {variable.name for variable in effect.variables}
+        if hidden := tuple(variable for variable in outer if variable.name in own):
+            condition = Exists(hidden, condition)
+        variables = (*(each for each in outer if each.name not in own), *effect.variables)
+        condition = negation_normal(And((condition, effect.condition)))
+        for atoms, positive in ((effect.adds, True), (effect.deletes, False)):
+            for atom in atoms:
+                self._producers[atom.name, positive].append(
+                    _Producer(name, variables, condition, atom)
+                )
+        for nested in effect.nested:
+            self._register(name, variables, condition, nested)
+
+    def _ways_to(self, need: Need) -> list[tuple[str, Need]]:
+        """What the need's producers lack. Those that nothing could ever enable come last."""
+        if need not in self._ways:
+            misses = [
+                (
+                    self._miss(
+                        [v for v in each.variables if v.name not in bound], each.condition, bound
+                    ),
+                    each,
+                )
+                for each, bound in self._matching(need)
+            ]
+            misses = sorted(
+                (pair for pair in misses if pair[0].needs), key=lambda pair: pair[0][:2]
+            )
+            self._ways[need] = [
+                (producer.name, lacking)
+                for miss, producer in misses
+                if miss.unchangeable == misses[0][0].unchangeable
+                for lacking in miss.needs
+            ]
+        return self._ways[need]
+
+    def _matching(self, need: Need) -> Iterator[tuple[_Producer, Binding]]:
+        for producer in self._producers[need.fact[0], need.positive]:
+            types = {variable.name: variable.types for variable in producer.variables}
+            binding: dict[str, str] = {}
+            if all(
+                (binding.setdefault(term, name) if term in types else term) == name
+                and (term not in types or name in self._task.objects_of(types[term]))
+                for term, name in zip(producer.atom.terms, need.fact[1:], strict=True)
+                if name[0] != "?"
+            ):
+                yield producer, binding
+
+    def _miss(self, variables: Sequence[TypedName], condition: Condition, outer: Binding) -> _Miss:
+        """Satisfy the parts one at a time, and note those that cannot be."""
+        names = {variable.name for variable in variables}
+        start = {name: value for name, value in outer.items() if name not in names}
+        for variable in variables:
+            if len(objects := self._task.objects_of(variable.types)) == 1:
+                start[variable.name] = objects[0]
+        bindings: list[Binding] = [start]
+        pending = conjuncts(condition)
+        changeable: list[Condition] = []
+        fixed: list[tuple[Condition, list[Binding]]] = []
+        while pending:
+            open_names = names - bindings[0].keys()
+            part = min(pending, key=lambda each: self._priority(each, open_names))
+            pending.remove(part)
+            new = [v for v in variables if v.name in open_names & free_variables(part)]
+            found = (more for each in bindings for more in self._world.bindings(new, part, each))
+            if satisfying := list(islice(found, _MOST_BINDINGS)):
+                bindings = satisfying
+            elif self._can_change(part):
+                changeable.append(part)
+            else:
+                fixed.append((part, bindings))
+        needs = [
+            need
+            for part, tried in fixed or [(part, bindings) for part in changeable]
+            for binding in tried[:_MOST_BINDINGS_FOLLOWED]
+            for need in self._needs(part, binding, [v for v in variables if v.name not in binding])
+        ]
+        return _Miss(len(fixed), len(changeable), list(dict.fromkeys(needs)))
+
+    def _priority(self, part: Condition, open_names: set[str]) -> tuple[int, ...]:
+        """Tests first, then atoms: unchangeable ones, and those tied to what is bound."""
+        used = free_variables(part)
+        count = len(used & open_names)
+        if not count:
+            return (0,)
+        return (1, not isinstance(part, Atom), self._can_change(part), count == len(used), count)
+
+    def _can_change(self, condition: Condition) -> bool:
+        return any(atom.name in self._changing for atom, _ in literals(condition))
+
+    def _needs(self, part: Condition, binding: Binding, unbound: list[TypedName]) -> list[Need]:
+        match part:
+            case Atom():
+                return [Need(part.ground(binding), True)]
+            case Not(Atom() as atom):
+                return [Need(atom.ground(binding), False)]
+            case Or(alternatives):
+                misses = [self._miss(unbound, each, binding) for each in alternatives]
+                least = min((miss.unchangeable for miss in misses), default=0)
+                return [
+                    need for miss in misses if miss.unchangeable == least for need in miss.needs
+                ]
+            case Exists(variables, body):
+                return self._miss([*unbound, *variables], body, binding).needs
+            case Forall(_, body):
+                some = next(self._world.bindings(unbound, And(), binding), None)
+                failure = None if some is None else self._world.first_failure(part, some)
+                return [] if failure is None else self._miss((), body, failure).needs
+            case _:
+                return []
+
+    def _root_cause(self, need: Need) -> str:
+        if need.fact[0] == EQUALITY:
+            return "that is false for these objects"
+        verb, start = ("adds", "is not in :init") if need.positive else ("deletes", "is in :init")
+        if need.fact[0] in self._task.domain.derived_predicates:
+            return "no rule can derive it"
+        if next(self._matching(need), None):
+            return f"it {start}, and no action that {verb} it can apply"
+        producers = dict.fromkeys(
+            each.name for each in self._producers[need.fact[0], need.positive]
+        )
+        aside = f" ({', '.join(islice(producers, 3))}: only for other objects)" if producers else ""
+        return f"it {start} and no action {verb} it{aside}"

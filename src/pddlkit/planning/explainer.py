@@ -1,0 +1,184 @@
+"""Why a task has no plan."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import reduce
+from itertools import product
+from math import prod
+from operator import or_
+from typing import Any, Literal
+
+from pddlkit.errors import LimitError
+from pddlkit.grounding.ground_task import GroundTask
+from pddlkit.grounding.grounder import ground, with_goals
+from pddlkit.language.diagnostics import counted
+from pddlkit.language.logic import conjuncts, substitute
+from pddlkit.language.model import Condition, Forall, Task
+from pddlkit.language.writer import condition_text, fact_text
+from pddlkit.planning.causes import CauseFinder, Chain
+from pddlkit.planning.conflicts import blocked_chain, smallest_conflict
+from pddlkit.planning.limits import DEFAULT_MEMORY, DEFAULT_SECONDS, Limits
+from pddlkit.planning.relaxation import Relaxation
+from pddlkit.space.builder import choose_engine
+from pddlkit.space.graph import CUT, Graph, count_flag, first_goal
+
+MAX_STATES = 2_000_000
+MAX_CHAINS = 5
+_MOST_NAMES_IN_TEXT = 12
+_MOST_PARTS = 1000
+
+Kind = Literal["unreachable-goal", "conflicting-goals", "exhausted", "solvable", "unknown"]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    kind: Kind
+    unreachable_goals: tuple[str, ...] = ()
+    """Goal facts that can never hold."""
+    chains: tuple[Chain, ...] = ()
+    """For the first few of those, the way back to the cause."""
+    conflict: tuple[str, ...] = ()
+    """Goal facts that each hold somewhere, but never together."""
+    conflict_is_smallest: bool = True
+    reachable_facts: int | None = None
+    reachable_actions: int | None = None
+    """Upper bounds, from ignoring deletes, unless `states` is known."""
+    never_applied: tuple[str, ...] = ()
+    states: int | None = None
+    """The size of the space, if all of it was searched."""
+    undefined_costs: tuple[str, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        data = {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self).items()}
+        return {**data, "chains": [chain.as_dict() for chain in self.chains]}
+
+    def __str__(self) -> str:
+        lines = [self._verdict(), *(f"  {chain}." for chain in self.chains)]
+        if self.reachable_facts is not None and self.reachable_actions is not None:
+            counts = f"{counted(self.reachable_facts, 'fact')} and "
+            counts += counted(self.reachable_actions, "ground action")
+            if self.states is None:
+                lines.append(f"Reachable: at most {counts}.")
+            else:
+                lines.append(f"Reachable: {counted(self.states, 'state')}, with {counts}.")
+        if self.never_applied:
+            lines.append(f"Actions that never apply: {_listed(self.never_applied)}.")
+        if self.undefined_costs:
+            missing = _listed(self.undefined_costs)
+            lines.append(f"Some actions do not apply because :init has no value for {missing}.")
+        return "\n".join(lines)
+
+    def _verdict(self) -> str:
+        match self.kind:
+            case "unreachable-goal":
+                return f"There is no plan: {_listed(self.unreachable_goals)} can never hold."
+            case "conflicting-goals":
+                return f"There is no plan: {_listed(self.conflict)} never hold together."
+            case "exhausted":
+                return "There is no plan: the planner proved it, but no simple cause was found."
+            case "solvable":
+                return "There is a plan."
+            case "unknown":
+                return "A plan may exist: nothing that rules one out was found within the limits."
+
+
+def explain(
+    task: Task, *, time_limit: float = DEFAULT_SECONDS, max_memory: int | str = DEFAULT_MEMORY
+) -> Explanation:
+    """Why the goal cannot be reached, if that can be shown. No outside planner is used."""
+    return _explain(task, Limits(time_limit, max_memory))
+
+
+def explain_unsolvable(task: Task, limits: Limits) -> Explanation:
+    """For a task that a planner has proved to have no plan."""
+    result = _explain(task, limits)
+    return replace(result, kind="exhausted") if result.kind == "unknown" else result
+
+
+def goal_parts(task: Task) -> list[Condition]:
+    """The conditions that make up the goal, with `forall` written out if that stays small."""
+    parts: list[Condition] = []
+    pending = conjuncts(task.problem.goal)[::-1]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Forall):
+            choices = [task.objects_of(variable.types) for variable in part.variables]
+            if len(parts) + len(pending) + prod(map(len, choices)) <= _MOST_PARTS:
+                names = [variable.name for variable in part.variables]
+                for objects in reversed(list(product(*choices))):
+                    instance = substitute(part.body, dict(zip(names, objects, strict=True)))
+                    pending += conjuncts(instance)[::-1]
+                continue
+        parts.append(part)
+    return parts
+
+
+def impossible_goals(task: Task, ground_task: GroundTask) -> tuple[Relaxation, list[Condition]]:
+    """The parts of the goal that are out of reach even if no value is ever lost."""
+    parts = goal_parts(task)
+    variants = with_goals(task, ground_task, parts)
+    relaxation = Relaxation(variants[0] if variants else ground_task)
+    pairs = zip(parts, variants, strict=True)
+    return relaxation, [part for part, each in pairs if not relaxation.may_hold(each.goal)]
+
+
+def _explain(task: Task, limits: Limits) -> Explanation:
+    result = Explanation("unknown")
+    try:
+        ground_task = ground(task, limits)
+        relaxation, impossible = impossible_goals(task, ground_task)
+        stored = sum(fact < len(ground_task.facts) for fact in relaxation.true)
+        result = _with_counts(result, task, ground_task, stored, relaxation.actions)
+        if impossible:
+            finder, texts = CauseFinder(task, relaxation), tuple(map(condition_text, impossible))
+            chains = tuple(map(finder.chain, texts[:MAX_CHAINS], impossible))
+            return replace(result, kind="unreachable-goal", unreachable_goals=texts, chains=chains)
+        graph = choose_engine().explore(ground_task, MAX_STATES, limits, limits.check_time, True)
+        if first_goal(graph.flags) is not None:
+            return replace(result, kind="solvable")
+        if not count_flag(graph.flags, CUT):
+            return _from_space(task, ground_task, graph)
+    except (LimitError, MemoryError):
+        pass  # what is known so far is still worth returning
+    return result
+
+
+def _with_counts(
+    result: Explanation, task: Task, ground_task: GroundTask, facts: int, actions: set[int]
+) -> Explanation:
+    applied = {ground_task.actions[number].name for number in actions}
+    return replace(
+        result,
+        reachable_facts=facts + len(ground_task.static_facts),
+        reachable_actions=len(actions),
+        never_applied=tuple(each.name for each in task.domain.actions if each.name not in applied),
+        undefined_costs=tuple(map(fact_text, ground_task.undefined_costs)),
+    )
+
+
+def _from_space(task: Task, ground_task: GroundTask, graph: Graph) -> Explanation:
+    words = (reduce(or_, graph.states[word :: graph.width]) for word in range(graph.width))
+    result = Explanation("conflicting-goals", states=len(graph.flags))
+    facts = sum(word.bit_count() for word in words)
+    result = _with_counts(result, task, ground_task, facts, set(graph.actions))
+    parts = goal_parts(task)
+    variants = with_goals(task, ground_task, parts)
+    masks = [choose_engine().goal_mask(variant, graph) for variant in variants]
+    never = [index for index, mask in enumerate(masks) if 1 not in mask.tobytes()]
+    if never:
+        texts = tuple(condition_text(parts[index]) for index in never)
+        chains = [
+            blocked_chain(text, variants[index], graph)
+            for text, index in zip(texts[:MAX_CHAINS], never, strict=False)
+        ]
+        found = tuple(filter(None, chains))
+        return replace(result, kind="unreachable-goal", unreachable_goals=texts, chains=found)
+    indexes, smallest = smallest_conflict(masks)
+    conflict = tuple(condition_text(parts[index]) for index in indexes)
+    return replace(result, conflict=conflict, conflict_is_smallest=smallest)
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    shown = list(names[:_MOST_NAMES_IN_TEXT])
+    if rest := names[_MOST_NAMES_IN_TEXT:]:
+        shown.append(f"{len(rest)} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -1,0 +1,109 @@
+"""Find a plan, or say why there is none, or which limit was reached."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pddlkit.errors import InputError, LimitError, ToolError
+from pddlkit.grounding.grounder import ground
+from pddlkit.language.model import Number, Task
+from pddlkit.planning import fast_downward
+from pddlkit.planning.explainer import Explanation, explain_unsolvable
+from pddlkit.planning.limits import DEFAULT_MEMORY, DEFAULT_SECONDS, Limits
+from pddlkit.planning.portable import PortableTask
+from pddlkit.planning.relaxation import Relaxation
+from pddlkit.planning.search import search
+from pddlkit.planning.validator import validate
+from pddlkit.semantics.state import Step
+
+FAST_DOWNWARD = "fast-downward"
+BUILT_IN = "built-in"
+NO_FAST_DOWNWARD = (
+    "Fast Downward is not installed; run pip install '.[planner]' in pddlkit's folder"
+)
+
+
+@dataclass(frozen=True)
+class PlanResult:
+    status: Literal["solved", "unsolvable", "limit"]
+    planner: str
+    plan: list[str] | None = None
+    """Steps such as "(move a b)". They have passed validation."""
+    cost: Number | None = None
+    explanation: str | None = None
+    """Why there is no plan, or which limit was reached."""
+    details: Explanation | None = None
+    note: str | None = None
+    """Why the built-in planner was used in place of Fast Downward, if that is installed."""
+
+    def as_dict(self) -> dict[str, Any]:
+        return {**vars(self), "details": self.details and self.details.as_dict()}
+
+
+def plan(
+    task: Task,
+    *,
+    optimal: bool = False,
+    time_limit: float = DEFAULT_SECONDS,
+    max_memory: int | str = DEFAULT_MEMORY,
+    planner: str | None = None,
+) -> PlanResult:
+    """A validated plan, with `optimal` a cheapest one.
+
+    `planner` is "fast-downward" or "built-in"; by default the first that is installed.
+    """
+    limits = Limits(time_limit, max_memory)
+    attempt = _Attempt(task, optimal, limits, planner)
+    try:
+        steps = attempt.solve()
+    except (LimitError, MemoryError) as error:
+        limit = limits.out_of_memory() if isinstance(error, MemoryError) else error
+        text = f"No plan was found before {limit}. There may still be one."
+        return PlanResult("limit", attempt.planner, explanation=text, note=attempt.note)
+    if steps is None:
+        why = explain_unsolvable(task, limits)
+        if why.kind == "solvable":
+            raise ToolError(f"the planner {attempt.planner} missed a plan that exists")
+        return PlanResult("unsolvable", attempt.planner, None, None, str(why), why, attempt.note)
+    checked = validate(task, steps)
+    if not checked.valid:
+        raise ToolError(f"the planner {attempt.planner} gave a wrong plan: {checked.reason}")
+    texts = [str(step) for step in steps]
+    return PlanResult("solved", attempt.planner, texts, checked.cost, note=attempt.note)
+
+
+class _Attempt:
+    """Fast Downward where it is installed and can answer; otherwise the built-in search."""
+
+    def __init__(self, task: Task, optimal: bool, limits: Limits, planner: str | None) -> None:
+        if planner not in (None, FAST_DOWNWARD, BUILT_IN):
+            raise InputError(f"there is no planner '{planner}'; use {FAST_DOWNWARD} or {BUILT_IN}")
+        self._task, self._optimal, self._limits = task, optimal, limits
+        self._driver = None if planner == BUILT_IN else fast_downward.find_driver()
+        if planner == FAST_DOWNWARD and not self._driver:
+            raise InputError(NO_FAST_DOWNWARD)
+        self.planner = FAST_DOWNWARD if self._driver else BUILT_IN
+        self.note: str | None = None
+
+    def solve(self) -> list[Step] | None:
+        if validate(self._task, []).valid:
+            return []
+        if self._driver:
+            try:
+                return self._ask_fast_downward(self._driver)
+            except fast_downward.Declined as refusal:
+                self.planner, self.note = BUILT_IN, str(refusal)
+        ground_task = ground(self._task, self._limits)
+        if not Relaxation(ground_task).may_hold(ground_task.goal):
+            return None
+        return search(ground_task, self._optimal, self._limits)
+
+    def _ask_fast_downward(self, driver: Path) -> list[Step] | None:
+        portable = PortableTask(self._task)
+        if self._optimal and not portable.keeps_costs:
+            raise fast_downward.Declined("Fast Downward cannot represent these costs")
+        steps = fast_downward.solve(driver, portable, self._optimal, self._limits)
+        # Without costs it also takes actions whose cost is undefined.
+        if steps and not portable.keeps_costs and not validate(self._task, steps).valid:
+            raise fast_downward.Declined("Fast Downward cannot represent these costs")
+        return steps
