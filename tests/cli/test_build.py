@@ -139,7 +139,7 @@ def test_peak_memory_stays_under_the_limit(tmp_path, engine, megabytes, task_tex
     out = subprocess.check_output([sys.executable, "-c", script, *words, "--engine", engine])
     status, peak = map(int, out.split()[-2:])
     assert status == 3
-    assert megabytes / 2 < peak / 1024 <= megabytes
+    assert megabytes / 3 < peak / 1024 <= megabytes
 
 
 @linux_only

@@ -40,7 +40,7 @@ def test_goal_facts_that_never_hold_together():
         ferry("(empty ferry)", "(and (moored l1) (forall (?c - car) (at ?c l2)))")
     )
     assert (result.kind, result.conflict) == ("conflicting-goals", ("(at c1 l2)", "(at c2 l2)"))
-    assert result.states == 10
+    assert result.states == 12
 
 
 @pytest.mark.parametrize(

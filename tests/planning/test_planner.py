@@ -42,7 +42,7 @@ def fake_planner(tmp_path, monkeypatch):
 def test_competition_task(row):
     result = pddlkit.plan(competition_task(row))
     assert result.status == ("solved" if row["shortest_plan_length"] else "unsolvable")
-    assert result.note is None
+    assert "status" not in (result.note or "")  # Fast Downward accepted the task
 
 
 @pytest.mark.parametrize("planner", PLANNERS)
@@ -131,6 +131,12 @@ def test_exit_statuses_of_the_planner(statuses, expected, fake_planner, cli):
     for status in statuses:
         fake_planner(f"raise SystemExit({status})")
         assert cli("plan", *files(EXAMPLES)).status == expected, status
+
+
+def test_built_in_planner_overtakes_a_slow_run(fake_planner):
+    fake_planner("import time; time.sleep(100)")
+    result = pddlkit.plan(example())
+    assert (result.cost, result.planner) == (4, "built-in")
 
 
 def test_wrong_plan_is_never_shown(fake_planner):

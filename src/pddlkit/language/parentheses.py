@@ -112,6 +112,7 @@ def _close_group(tokens: list[Token], fault: _Fault, report: Report) -> None:
     clues: tuple[Callable[[Group], Node | None], ...] = (
         _surplus_operand,
         lambda group: _outdented(group, report),
+        lambda group: None if group is spine[0] else _left_of_opener(group, report),
     )
     found = ((group, node) for clue in clues for group in spine[::-1] if (node := clue(group)))
     group, follower = next(found, (spine[0], None))
@@ -129,6 +130,8 @@ def _surplus_operand(group: Group) -> Node | None:
     head, operands = group.head, group.items[1:]
     if head in _MOST_OPERANDS:
         return next(iter(operands[_MOST_OPERANDS[head] :]), None)
+    if head == "either":
+        return next((n for n in operands if isinstance(n, Group) or n.text[0] in "?-"), None)
     if head in ("and", "or", "define", "") or head in SECTIONS or head in UNSUPPORTED_OPERATORS:
         return None
     return next((n for n in operands if isinstance(n, Group) and n.head != "either"), None)
@@ -137,7 +140,10 @@ def _surplus_operand(group: Group) -> Node | None:
 def _outdented(group: Group, report: Report) -> Node | None:
     """The first item, or the closer, that the layout puts outside this group."""
     margin = _indentation(group, report)
-    if margin and _starts_line(group, report):
+    first = next((item for item in group.items if _starts_line(item, report)), None)
+    # Some people do not indent operands; then there is nothing to learn from it.
+    indented = first and (_indentation(first, report) > margin or group.items[:2][-1] is not first)
+    if margin and indented and _starts_line(group, report):
         for item in group.items:
             outside = _starts_line(item, report) and _indentation(item, report) <= margin
             if outside and not group.head.startswith(":"):
@@ -146,6 +152,15 @@ def _outdented(group: Group, report: Report) -> Node | None:
     if closer and _starts_line(closer, report) and _indentation(closer, report) < margin:
         return closer
     return None
+
+
+def _left_of_opener(group: Group, report: Report) -> Node | None:
+    """For a group that opens in mid-line with its first operand, the first item not under that."""
+    if len(group.items) < 2 or group.items[1].line != group.line:
+        return None
+    column = len(report.source.lines[group.line - 1][: group.column - 1].expandtabs())
+    starters = (item for item in group.items if _starts_line(item, report))
+    return next((item for item in starters if _indentation(item, report) <= column), None)
 
 
 def _drop_closer(tokens: list[Token], fault: _Fault, report: Report) -> None:

@@ -79,25 +79,25 @@ def token_tree(source: Source) -> NestedLists:
     return nested_lists(definition.tree)
 
 
+@collector_paused()
 def read(domain_source: Source, problem_source: Source | None = None) -> Reading:
     """Read as much as can be read, collecting diagnostics instead of raising."""
     reports = tuple(Report(source) for source in (domain_source, problem_source) if source)
-    with collector_paused():
-        domain_part, problem_part = _in_their_roles(reports)
-        if domain_part is None:
-            return Reading(None, None, reports)
-        declared = Declarations()
-        requirements = declared.requirements.read(domain_part)
-        if problem_part is None:
-            declare_domain(domain_part, declared)
-            return _linted(Reading(read_domain(domain_part, declared, requirements), None, reports))
-        declared.requirements.read(problem_part)
+    domain_part, problem_part = _in_their_roles(reports)
+    if domain_part is None:
+        return Reading(None, None, reports)
+    declared = Declarations()
+    requirements = declared.requirements.read(domain_part)
+    if problem_part is None:
         declare_domain(domain_part, declared)
-        # Objects come before actions, because sloppy domains use objects of the problem.
-        objects = declare_problem(problem_part, declared)
-        domain = read_domain(domain_part, declared, requirements)
-        problem = read_problem(problem_part, declared, domain, objects)
-        return _linted(Reading(domain, problem, reports))
+        return _linted(Reading(read_domain(domain_part, declared, requirements), None, reports))
+    declared.requirements.read(problem_part)
+    declare_domain(domain_part, declared)
+    # Objects come before actions, because sloppy domains use objects of the problem.
+    objects = declare_problem(problem_part, declared)
+    domain = read_domain(domain_part, declared, requirements)
+    problem = read_problem(problem_part, declared, domain, objects)
+    return _linted(Reading(domain, problem, reports))
 
 
 def _linted(reading: Reading) -> Reading:

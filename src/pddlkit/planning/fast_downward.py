@@ -6,7 +6,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,11 @@ from pddlkit.planning.limits import Limits
 from pddlkit.planning.plan_text import load_plan
 from pddlkit.planning.portable import PortableTask
 from pddlkit.semantics.state import Step
+
+_FILES = ["domain.pddl", "problem.pddl"]
+_SATISFICING = [["--alias", "lama-first", *_FILES]]
+# LM-cut supports neither conditional effects nor derived predicates.
+_OPTIMAL = [[*_FILES, "--search", "astar(lmcut())"], [*_FILES, "--search", "astar(blind())"]]
 
 _PLAN_FOUND = (0, 1, 2, 3)
 _UNSOLVABLE = (10, 11)
@@ -53,66 +59,87 @@ def find_driver() -> Path | None:
     return driver if driver.is_file() else None
 
 
-def solve(driver: Path, task: PortableTask, optimal: bool, limits: Limits) -> list[Step] | None:
-    """A plan, or None if there is provably none. Raises `LimitError` when a limit is reached."""
+@contextmanager
+def started(driver: Path, task: PortableTask, optimal: bool, limits: Limits) -> Iterator["Run"]:
+    """The planner at work in a private folder. Leaving the block ends it and removes that."""
     with tempfile.TemporaryDirectory(prefix="pddlkit-") as name:
         folder = Path(name)
         (folder / "domain.pddl").write_text(domain_text(task.domain), encoding="ascii")
         (folder / "problem.pddl").write_text(problem_text(task.problem), encoding="ascii")
-        files = ["domain.pddl", "problem.pddl"]
-        if optimal:
-            status = _run(driver, [*files, "--search", "astar(lmcut())"], folder, limits)
-            if status == _FEATURE_UNSUPPORTED:  # LM-cut takes no conditional effects or axioms
-                status = _run(driver, [*files, "--search", "astar(blind())"], folder, limits)
-        else:
-            status = _run(driver, ["--alias", "lama-first", *files], folder, limits)
-        if status in _PLAN_FOUND and (folder / "plan").is_file():
-            return task.original(load_plan(folder / "plan"))
+        run = Run(driver, task, _OPTIMAL if optimal else _SATISFICING, folder, limits)
+        try:
+            yield run
+        finally:
+            run.kill()
+
+
+class Run:
+    def __init__(
+        self,
+        driver: Path,
+        task: PortableTask,
+        configurations: list[list[str]],
+        folder: Path,
+        limits: Limits,
+    ) -> None:
+        self._driver = driver
+        self._task = task
+        self._configurations = configurations.copy()
+        self._folder = folder
+        self._limits = limits
+        self._process = self._start()
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the planner has ended."""
+        try:
+            status = self._process.wait(min(seconds, self._limits.seconds_left()))
+        except subprocess.TimeoutExpired:
+            return False
+        if status == _FEATURE_UNSUPPORTED and self._configurations:
+            self._process = self._start()
+            return self.wait(seconds)
+        return True
+
+    def result(self) -> list[Step] | None:
+        """A plan, or None if there is provably none. Raises `LimitError` at a limit."""
+        if not self.wait(math.inf) or self._process.returncode in _OUT_OF_TIME:
+            raise self._limits.out_of_time()
+        status = self._process.returncode
+        if status in _PLAN_FOUND and (self._folder / "plan").is_file():
+            return self._task.original(load_plan(self._folder / "plan"))
         if status in _UNSOLVABLE:
             return None
-        raise _error_for(status, folder, limits)
-
-
-def _error_for(status: int, folder: Path, limits: Limits) -> PddlkitError:
-    if status in _OUT_OF_TIME:
-        return limits.out_of_time()
-    if status in _OUT_OF_MEMORY or limits.memory < _LEAST_MEMORY:
-        return limits.out_of_memory()
-    if status in _NO_ANSWER:
-        return Declined(f"Fast Downward {_NO_ANSWER[status]} (status {status})")
-    last_words = (folder / "errors").read_text(errors="replace").strip().splitlines()[-1:]
-    reason = _FAILURES.get(status, "it ended without a plan or a reason")
-    return ToolError(": ".join([f"Fast Downward failed with status {status}", reason, *last_words]))
-
-
-def _run(driver: Path, arguments: list[str], folder: Path, limits: Limits) -> int:
-    # The deadline is kept here. The planner's own limit only ends it if this process is killed.
-    backstop = math.ceil(limits.seconds_left()) + 5
-    command = [sys.executable, str(driver), "--plan-file", "plan"]
-    if sys.platform == "linux":
-        command += ["--overall-time-limit", str(backstop)]
-        command += ["--overall-memory-limit", str(max(1, limits.memory >> 20))]
-    with open(folder / "errors", "wb") as errors:
-        process = subprocess.Popen(
-            command + arguments,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            start_new_session=True,
+        if status in _OUT_OF_MEMORY or self._limits.memory < _LEAST_MEMORY:
+            raise self._limits.out_of_memory()
+        if status in _NO_ANSWER:
+            raise Declined(f"Fast Downward {_NO_ANSWER[status]} (status {status})")
+        last_words = (self._folder / "errors").read_text(errors="replace").strip().splitlines()[-1:]
+        reason = _FAILURES.get(status, "it ended without a plan or a reason")
+        raise ToolError(
+            ": ".join([f"Fast Downward failed with status {status}", reason, *last_words])
         )
-    try:
-        return process.wait(limits.seconds_left())
-    except subprocess.TimeoutExpired:
-        raise limits.out_of_time() from None
-    finally:
-        _kill_with_children(process)
 
+    def kill(self) -> None:
+        pid = self._process.pid
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(pid, signal.SIGKILL)
+        self._process.wait()
 
-def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+    def _start(self) -> "subprocess.Popen[bytes]":
+        command = [sys.executable, str(self._driver), "--plan-file", "plan"]
+        if sys.platform == "linux":
+            # `wait` keeps the deadline. This one only ends the planner if pddlkit is killed.
+            command += ["--overall-time-limit", str(math.ceil(self._limits.seconds_left()) + 5)]
+            command += ["--overall-memory-limit", str(max(1, self._limits.memory >> 20))]
+        with open(self._folder / "errors", "wb") as errors:
+            return subprocess.Popen(
+                command + self._configurations.pop(0),
+                cwd=self._folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                start_new_session=True,
+            )

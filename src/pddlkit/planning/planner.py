@@ -1,5 +1,6 @@
 """Find a plan, or say why there is none, or which limit was reached."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -15,6 +16,8 @@ from pddlkit.planning.relaxation import Relaxation
 from pddlkit.planning.search import search
 from pddlkit.planning.validator import validate
 from pddlkit.semantics.state import Step
+
+_HEAD_START_SECONDS = 3
 
 FAST_DOWNWARD = "fast-downward"
 BUILT_IN = "built-in"
@@ -93,16 +96,26 @@ class _Attempt:
                 return self._ask_fast_downward(self._driver)
             except fast_downward.Declined as refusal:
                 self.planner, self.note = BUILT_IN, str(refusal)
-        ground_task = ground(self._task, self._limits)
+        return self._search(self._limits)
+
+    def _search(self, limits: Limits) -> list[Step] | None:
+        ground_task = ground(self._task, limits)
         if not Relaxation(ground_task).may_hold(ground_task.goal):
             return None
-        return search(ground_task, self._optimal, self._limits)
+        return search(ground_task, self._optimal, limits)
 
     def _ask_fast_downward(self, driver: Path) -> list[Step] | None:
-        portable = PortableTask(self._task)
+        portable, limits = PortableTask(self._task), self._limits
         if self._optimal and not portable.keeps_costs:
             raise fast_downward.Declined("Fast Downward cannot represent these costs")
-        steps = fast_downward.solve(driver, portable, self._optimal, self._limits)
+        with fast_downward.started(driver, portable, self._optimal, limits) as run:
+            # Some small spaces take its translator minutes, so a slow run gets a modest rival.
+            if not run.wait(_HEAD_START_SECONDS) and (left := limits.seconds_left()):
+                with suppress(LimitError, MemoryError):
+                    steps = self._search(Limits(left, limits.memory // 8, lambda: run.wait(0)))
+                    self.planner, self.note = BUILT_IN, "it finished before Fast Downward"
+                    return steps
+            steps = run.result()
         # Without costs it also takes actions whose cost is undefined.
         if steps and not portable.keeps_costs and not validate(self._task, steps).valid:
             raise fast_downward.Declined("Fast Downward cannot represent these costs")

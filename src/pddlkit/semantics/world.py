@@ -1,11 +1,10 @@
 """When a condition holds."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import chain, product
+from itertools import product
 
-from pddlkit.language.logic import conjuncts
+from pddlkit.language.logic import conjuncts, free_variables
 from pddlkit.language.model import (
     EQUALITY,
     And,
@@ -17,10 +16,12 @@ from pddlkit.language.model import (
     Imply,
     Not,
     Or,
+    Rule,
     Task,
     TypedName,
 )
 from pddlkit.language.strata import stratify
+from pddlkit.semantics.fact_index import FactIndex
 from pddlkit.semantics.state import State
 
 Binding = Mapping[str, str]
@@ -34,10 +35,13 @@ class Universe:
         self.strata = stratify(task.domain.rules)
         changing = task.domain.fluent_predicates
         self.static = frozenset(fact for fact in task.problem.init if fact[0] not in changing)
-        self.static_by_predicate = _by_predicate(self.static)
         self.members: Callable[[tuple[str, ...]], frozenset[str]] = cache(
             lambda types: frozenset(task.objects_of(types))
         )
+
+    @cached_property
+    def static_index(self) -> FactIndex:
+        return FactIndex(self.static)
 
 
 class World:
@@ -47,22 +51,15 @@ class World:
         self._universe = universe
         self._state = state
         self.derived: set[Fact] = set()
-        self._derive()
-
-    @cached_property
-    def _by_predicate(self) -> defaultdict[str, list[Fact]]:
-        return _by_predicate(self._state.fluent)
-
-    def _derive(self) -> None:
-        for stratum in self._universe.strata:
-            while new := {
-                (rule.head.name, *(binding[p.name] for p in rule.head.parameters))
-                for rule in stratum
-                for binding in self.bindings(rule.head.parameters, rule.body, {})
-            }.difference(self.derived):
+        self._derived_index = FactIndex(())
+        for stratum in universe.strata:
+            while new := {fact for rule in stratum for fact in self._follow(rule)} - self.derived:
                 self.derived |= new
-                for fact in new:
-                    self._by_predicate[fact[0]].append(fact)
+                self._derived_index = FactIndex(self.derived)
+
+    def _follow(self, rule: Rule) -> Iterator[Fact]:
+        for binding in self.bindings(rule.head.parameters, rule.body, {}):
+            yield (rule.head.name, *(binding[each.name] for each in rule.head.parameters))
 
     def holds(self, condition: Condition, binding: Binding) -> bool:
         match condition:
@@ -124,52 +121,67 @@ class World:
     ) -> Iterator[Binding]:
         """Every way to bind the variables so that the condition holds, each once.
 
-        The atoms that the condition requires only narrow the candidates; `holds` decides.
+        The parts that the condition requires only narrow the candidates; `holds` decides.
         """
-        types = {variable.name: variable.types for variable in variables}
-        required = [c for c in conjuncts(condition) if isinstance(c, Atom) and c.name != EQUALITY]
-        start = {name: value for name, value in outer.items() if name not in types}
-        pending = [(start, required if types else [])]
+        required = [part for part in conjuncts(condition) if _can_narrow(part)] if variables else []
+        names = {variable.name for variable in variables}
+        start = {name: value for name, value in outer.items() if name not in names}
+        pending, found = [(start, required)], set()
         while pending:
-            binding, atoms = pending.pop()
-            unbound = [name for name in types if name not in binding]
-            if unbound and atoms:
-                atom = min(atoms, key=lambda each: _looseness(each, unbound))
-                rest = [other for other in atoms if other is not atom]
-                pending += [(match, rest) for match in self._matches(atom, binding, types)]
+            binding, parts = pending.pop()
+            unbound = [variable for variable in variables if variable.name not in binding]
+            if unbound and parts:
+                part = min(parts, key=lambda each: _looseness(each, binding))
+                rest = [other for other in parts if other is not part]
+                pending += [(binding | new, rest) for new in self._matches(part, unbound, binding)]
                 continue
-            choices = [self._universe.task.objects_of(types[name]) for name in unbound]
+            choices = [self._universe.task.objects_of(variable.types) for variable in unbound]
             for objects in product(*choices):
-                candidate = binding | dict(zip(unbound, objects, strict=True))
-                if self.holds(condition, candidate):
+                candidate = binding | {v.name: o for v, o in zip(unbound, objects, strict=True)}
+                key = tuple([candidate[variable.name] for variable in variables])
+                if key not in found and self.holds(condition, candidate):
+                    found.add(key)
                     yield candidate
 
     def _matches(
-        self, atom: Atom, binding: dict[str, str], types: Mapping[str, tuple[str, ...]]
+        self, part: Condition, unbound: Sequence[TypedName], binding: Binding
     ) -> Iterator[dict[str, str]]:
-        """The extensions of the binding that make the atom a true fact."""
-        pattern = atom.ground(binding)
-        places = {term: place for place, term in enumerate(pattern) if term in types}
-        if not places:
-            yield from [binding] if self.holds(atom, binding) else []
+        """Values for the part's unbound variables that make it true."""
+        if isinstance(part, Or):
+            for alternative in part.parts:
+                yield from self._matches(And((alternative,)), unbound, binding)
             return
-        static = self._universe.static_by_predicate.get(atom.name, ())
-        for fact in chain(static, self._by_predicate.get(atom.name, ())):
-            new = {variable: fact[place] for variable, place in places.items()}
-            if atom.ground(binding | new) == fact and all(
-                value in self._universe.members(types[variable]) for variable, value in new.items()
-            ):
-                yield binding | new
+        used = part.terms if isinstance(part, Atom) else free_variables(part)
+        own = [variable for variable in unbound if variable.name in used]
+        if not own:
+            yield from [{}] if self.holds(part, binding) else []
+        elif isinstance(part, Atom):
+            yield from self._facts_matching(part.ground(binding), own)
+        else:
+            inner, body = (part.variables, part.body) if isinstance(part, Exists) else ((), part)
+            for found in self.bindings([*own, *inner], body, binding):
+                yield {variable.name: found[variable.name] for variable in own}
+
+    def _facts_matching(self, pattern: Fact, own: Sequence[TypedName]) -> Iterator[dict[str, str]]:
+        for index in (self._universe.static_index, self._fluent_index, self._derived_index):
+            for fact in index.like(pattern):
+                new = {variable.name: fact[pattern.index(variable.name)] for variable in own}
+                typed = all(new[v.name] in self._universe.members(v.types) for v in own)
+                if typed and tuple([new.get(term, term) for term in pattern]) == fact:
+                    yield new
+
+    @cached_property
+    def _fluent_index(self) -> FactIndex:
+        return FactIndex(self._state.fluent)
 
 
-def _looseness(atom: Atom, unbound: Sequence[str]) -> tuple[bool, int]:
+def _can_narrow(part: Condition) -> bool:
+    return part.name != EQUALITY if isinstance(part, Atom) else isinstance(part, Or | Exists)
+
+
+def _looseness(part: Condition, binding: Binding) -> tuple[int, int]:
     """Atoms tied to what is already bound have few matches, so they go first."""
-    open_terms = sum(term in unbound for term in atom.terms)
-    return 0 < open_terms == len(atom.terms), open_terms
-
-
-def _by_predicate(facts: Iterable[Fact]) -> defaultdict[str, list[Fact]]:
-    index: defaultdict[str, list[Fact]] = defaultdict(list)
-    for fact in facts:
-        index[fact[0]].append(fact)
-    return index
+    if not isinstance(part, Atom):
+        return 2, 0
+    open_terms = sum(term[0] == "?" and term not in binding for term in part.terms)
+    return 0 < open_terms == len(part.terms), open_terms
