@@ -36,3 +36,21 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    with atomic_file(path) as file:
+        file.write(text.encode(errors="replace"))
+
+
+def make_folder(path: str | os.PathLike[str]) -> Path:
+    try:
+        os.makedirs(path, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from error
+    return Path(path)
+
+
+def spreadsheet_text(cell: str) -> str:
+    """A CSV cell that a spreadsheet will not take for a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

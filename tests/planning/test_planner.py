@@ -61,6 +61,7 @@ def test_planners_agree_on_random_tasks(seed):
     if space.complete:
         own = pddlkit.plan(loaded, optimal=True, planner="built-in")
         default = pddlkit.plan(loaded, optimal=True)
+        assert "status" not in (default.note or "")
         assert (own.status, own.cost) == (default.status, default.cost)
         assert (own.status == "solved") == bool(space.num_goal_states)
 

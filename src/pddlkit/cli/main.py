@@ -20,6 +20,12 @@ COMMANDS = {
     "plan": "Find a plan, or explain why there is none.",
     "validate": "Run a plan and say where and why it fails.",
     "inspect": "Show how the files were understood.",
+    "gym list": "List the tasks of a benchmark.",
+    "gym show": "Show what a method sees of a task.",
+    "gym fetch": "Download NL-pddlgym.",
+    "gym score": "Judge one plan.",
+    "gym run": "Run a method on many tasks, or resume such a run.",
+    "gym report": "Compare runs.",
 }
 
 _BROKEN_PIPE = 141
@@ -64,29 +70,35 @@ def run(words: Sequence[str]) -> Status:
 
 
 def _dispatch(words: Sequence[str]) -> Status:
-    name = words[0] if words else ""
+    group = words[0] if words and any(n.startswith(f"{words[0]} ") for n in COMMANDS) else ""
+    used = 2 if group else 1
+    name, last = " ".join(words[:used]), "".join(words[used - 1 : used])
     if name in COMMANDS:
-        command = import_module(f"pddlkit.cli.{name}")
+        command = import_module(f"pddlkit.cli.{name.replace(' ', '.')}")
         parser = _Parser(f"pddlkit {name}", description=COMMANDS[name], allow_abbrev=False)
         command.add_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
-        return Status(command.run(parser.parse_intermixed_args(words[1:])))
+        return Status(command.run(parser.parse_intermixed_args(words[used:])))
     if name == "--version":
         print(f"pddlkit {pddlkit.__version__}")
-    elif name in ("-h", "--help"):
-        print(_overview())
-    elif name:
+    elif last in ("-h", "--help"):
+        print(_overview(group))
+    elif last:
         hint = did_you_mean(name, COMMANDS) or "see 'pddlkit --help'"
         raise InputError(f"there is no command '{name}'; {hint}")
     else:
-        tell(_overview())
+        tell(_overview(group))
         return Status.BAD_INPUT
     return Status.DONE
 
 
-def _overview() -> str:
-    commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
-    return (
-        f"usage: pddlkit COMMAND ... | --version\n\nSee a PDDL task whole, and trust it.\n\n"
-        f"commands:\n{commands}\n\n'pddlkit COMMAND --help' shows a command's options."
+def _overview(group: str) -> str:
+    commands = [f"  {name:<16}{text}" for name, text in COMMANDS.items() if name.startswith(group)]
+    return "\n".join(
+        [
+            "usage: pddlkit COMMAND ... | --version\n",
+            "See a PDDL task whole, and trust it.\n",
+            *commands,
+            "\n'pddlkit COMMAND --help' shows a command's options.",
+        ]
     )

@@ -32,6 +32,11 @@ def print_fields(fields: Mapping[str, object]) -> None:
         )
 
 
+def print_text(text: str) -> None:
+    """For text that holds users' words, which must not steer the terminal."""
+    print(*map(printable, text.split("\n")), sep="\n")
+
+
 def tell(message: str) -> None:
     sys.stdout.flush()
     print(message, file=sys.stderr)
@@ -78,3 +83,14 @@ def report_error(
     if isinstance(error, ToolError):
         return Status.TOOL_FAILED
     return Status.LIMIT if isinstance(error, LimitError) else Status.BAD_INPUT
+
+
+def print_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> None:
+    """Aligned columns: the first few to the left, the figures to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = [
+            cell.ljust(width) if column < text_columns else cell.rjust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        print(printable("  ".join(cells).rstrip()))

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pddlkit.cli.options import add_task
 from pddlkit.cli.output import Status, mention_warnings, print_json, tell
 from pddlkit.errors import InputError
-from pddlkit.files import atomic_file, check_writable
+from pddlkit.files import check_writable, write_text
 from pddlkit.language.diagnostics import counted
 from pddlkit.language.reader import load
 from pddlkit.planning.fast_downward import find_driver
@@ -53,8 +53,7 @@ def run(options: Namespace) -> Status:
             f"{plan_text(result.plan)}; {counted(len(result.plan), 'step')}, cost {result.cost}\n"
         )
         if options.output:
-            with atomic_file(options.output) as file:
-                file.write(text.encode())
+            write_text(options.output, text)
     if options.json:
         print_json(result.as_dict())
     else:

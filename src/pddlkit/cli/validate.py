@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from pddlkit.cli.options import add_task
-from pddlkit.cli.output import Status, mention_warnings, print_json
-from pddlkit.language.diagnostics import printable
+from pddlkit.cli.output import Status, mention_warnings, print_json, print_text
 from pddlkit.language.reader import load
 from pddlkit.planning.plan_text import load_plan
 from pddlkit.planning.validator import validate
@@ -28,5 +27,5 @@ def run(options: Namespace) -> Status:
             lines = [f"- {fact}" for fact in change["deleted"]]
             lines += [f"+ {fact}" for fact in change["added"]]
             print(f"{number}. {change['step']}", *lines or ["no change"], sep="\n     ")
-        print(*map(printable, str(result).split("\n")), sep="\n")
+        print_text(str(result))
     return Status.DONE if result.valid else Status.NO

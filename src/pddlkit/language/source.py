@@ -50,3 +50,11 @@ class Source:
     def lines(self) -> list[str]:
         # Not str.splitlines: it would also end a comment at a form feed or U+2028.
         return re.split(r"\r\n?|\n", self.text)
+
+
+def read_prose(path: FilePath) -> str:
+    """A text for people or models to read, in which no byte may be misread."""
+    text = Source.read(path).text
+    if "\0" in text or "\ufffd" in text:
+        raise InputError(f"{path} is not UTF-8 text; if it is UTF-16 or Latin-1, save it as UTF-8")
+    return text.strip()

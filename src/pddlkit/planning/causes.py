@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from pddlkit.language.logic import conjuncts, free_variables, literals, negation_normal
+from pddlkit.language.logic import literals, negation_normal
 from pddlkit.language.model import (
     EQUALITY,
     And,
@@ -27,10 +27,10 @@ from pddlkit.language.model import (
 )
 from pddlkit.language.writer import fact_text
 from pddlkit.planning.relaxation import Relaxation
+from pddlkit.semantics.near_miss import near_miss
 from pddlkit.semantics.state import State
 from pddlkit.semantics.world import Binding, Universe, World
 
-_MOST_BINDINGS = 200
 _MOST_BINDINGS_FOLLOWED = 20
 _MOST_NEEDS_FOLLOWED = 200
 _MOST_LINKS_IN_TEXT = 8
@@ -212,28 +212,14 @@ class CauseFinder:
                 yield producer, binding
 
     def _miss(self, variables: Sequence[TypedName], condition: Condition, outer: Binding) -> _Miss:
-        """Satisfy the parts one at a time, and note those that cannot be."""
         names = {variable.name for variable in variables}
         start = {name: value for name, value in outer.items() if name not in names}
         for variable in variables:
             if len(objects := self._task.objects_of(variable.types)) == 1:
                 start[variable.name] = objects[0]
-        bindings: list[Binding] = [start]
-        pending = conjuncts(condition)
-        changeable: list[Condition] = []
-        fixed: list[tuple[Condition, list[Binding]]] = []
-        while pending:
-            open_names = names - bindings[0].keys()
-            part = min(pending, key=lambda each: self._priority(each, open_names))
-            pending.remove(part)
-            new = [v for v in variables if v.name in open_names & free_variables(part)]
-            found = (more for each in bindings for more in self._world.bindings(new, part, each))
-            if satisfying := list(islice(found, _MOST_BINDINGS)):
-                bindings = satisfying
-            elif self._can_change(part):
-                changeable.append(part)
-            else:
-                fixed.append((part, bindings))
+        bindings, failed = near_miss(self._world, variables, condition, start, self._can_change)
+        fixed = [(part, tried) for part, tried in failed if not self._can_change(part)]
+        changeable = [part for part, _ in failed if self._can_change(part)]
         needs = [
             need
             for part, tried in fixed or [(part, bindings) for part in changeable]
@@ -241,14 +227,6 @@ class CauseFinder:
             for need in self._needs(part, binding, [v for v in variables if v.name not in binding])
         ]
         return _Miss(len(fixed), len(changeable), list(dict.fromkeys(needs)))
-
-    def _priority(self, part: Condition, open_names: set[str]) -> tuple[int, ...]:
-        """Tests first, then atoms: unchangeable ones, and those tied to what is bound."""
-        used = free_variables(part)
-        count = len(used & open_names)
-        if not count:
-            return (0,)
-        return (1, not isinstance(part, Atom), self._can_change(part), count == len(used), count)
 
     def _can_change(self, condition: Condition) -> bool:
         return any(atom.name in self._changing for atom, _ in literals(condition))

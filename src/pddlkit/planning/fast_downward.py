@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -45,6 +46,8 @@ _FAILURES = {
 }
 _LEAST_MEMORY = 128 << 20  # below this the planner dies while loading, with arbitrary statuses
 
+_running: dict["Run", Path] = {}
+
 
 class Declined(PddlkitError):
     """The planner ran but has no answer for this task; another method may."""
@@ -67,10 +70,19 @@ def started(driver: Path, task: PortableTask, optimal: bool, limits: Limits) -> 
         (folder / "domain.pddl").write_text(domain_text(task.domain), encoding="ascii")
         (folder / "problem.pddl").write_text(problem_text(task.problem), encoding="ascii")
         run = Run(driver, task, _OPTIMAL if optimal else _SATISFICING, folder, limits)
+        _running[run] = folder
         try:
             yield run
         finally:
+            del _running[run]
             run.kill()
+
+
+def abandon_all() -> None:
+    """End the runs of all threads, for a caller that is interrupted and will not wait for them."""
+    for run, folder in list(_running.items()):
+        run.kill()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 class Run:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pddlkit.errors import InputError, LimitError, ToolError
+from pddlkit.extras import missing_extra
 from pddlkit.grounding.grounder import ground
 from pddlkit.language.model import Number, Task
 from pddlkit.planning import fast_downward
@@ -21,9 +22,7 @@ _HEAD_START_SECONDS = 3
 
 FAST_DOWNWARD = "fast-downward"
 BUILT_IN = "built-in"
-NO_FAST_DOWNWARD = (
-    "Fast Downward is not installed; run pip install '.[planner]' in pddlkit's folder"
-)
+NO_FAST_DOWNWARD = missing_extra("Fast Downward", "planner")
 
 
 @dataclass(frozen=True)

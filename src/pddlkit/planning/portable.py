@@ -1,16 +1,19 @@
 """A task rewritten so that a strict planner accepts it, with the way back for its plans.
 
 Every name is replaced by a plain one that has a single role. `either` becomes a new supertype.
-Costs are scaled to whole numbers, or dropped if some action has more than one plain cost.
+Nested effects are flattened. Costs are scaled to whole numbers, or
+dropped if some action has more than one plain cost.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
 from pddlkit.language import model
 from pddlkit.language.hierarchy import ROOT_TYPE
+from pddlkit.language.logic import conjuncts
 from pddlkit.language.model import And, Atom, Condition, Effect, Number, Signature, TypedName
 from pddlkit.semantics.state import Step
 
@@ -77,23 +80,28 @@ class PortableTask:
     def _action(self, action: model.Action) -> model.Action:
         parameters, renaming = self._bind(action.parameters, {})
         precondition = self._condition(action.precondition, renaming)
-        effect = self._effect(action.effect, renaming)
+        plain, *others = self._effects(action.effect, Effect(), renaming)
+        effect = replace(plain, nested=tuple(each for each in others if each.adds or each.deletes))
         return model.Action(self._name("a", action.name), parameters, precondition, effect)
 
-    def _effect(self, effect: Effect, outer: Renaming) -> Effect:
+    def _effects(self, effect: Effect, around: Effect, outer: Renaming) -> Iterator[Effect]:
+        """The effect and those nested in it, each with all the variables and conditions above."""
         variables, renaming = self._bind(effect.variables, outer)
+        conditions = (around.condition, self._condition(effect.condition, renaming))
         costs = [
             self._atom("f", cost, renaming) if isinstance(cost, Atom) else self._whole(cost)
             for cost in (effect.costs if self._scale else ())
         ]
-        return Effect(
-            variables,
-            self._condition(effect.condition, renaming),
+        flat = Effect(
+            around.variables + variables,
+            And(tuple(conjuncts(And(conditions)))),
             tuple(self._atom("p", atom, renaming) for atom in effect.adds),
             tuple(self._atom("p", atom, renaming) for atom in effect.deletes),
             tuple(costs),
-            tuple([self._effect(nested, renaming) for nested in effect.nested]),
         )
+        yield flat
+        for nested in effect.nested:
+            yield from self._effects(nested, flat, renaming)
 
     def _condition(self, condition: Condition, renaming: Renaming) -> Condition:
         match condition:

@@ -90,13 +90,13 @@ class Simulator:
         """The step's action and its parameters' objects. Raises `StepError` if there are none."""
         action = self._actions.get(step.name)
         if action is None:
-            raise _unknown("action", step.name, self._actions)
+            raise unknown_name("action", step.name, self._actions)
         if len(step.arguments) != len(action.parameters):
             expected = counted(len(action.parameters), "argument")
             raise StepError(f"'{step.name}' takes {expected}, but is given {len(step.arguments)}")
         for parameter, name in zip(action.parameters, step.arguments, strict=True):
             if name not in self.universe.members((ROOT_TYPE,)):
-                raise _unknown("object", name, self.task.objects_of((ROOT_TYPE,)))
+                raise unknown_name("object", name, self.task.objects_of((ROOT_TYPE,)))
             if name not in self.universe.members(parameter.types):
                 wanted = type_text(parameter.types)
                 raise StepError(f"{parameter.name} needs the type {wanted}, which '{name}' lacks")
@@ -110,6 +110,6 @@ def _fired(effect: Effect, outer: Binding, world: World) -> Iterator[tuple[Effec
             yield from _fired(nested, binding, world)
 
 
-def _unknown(kind: str, name: str, known: Iterable[str]) -> StepError:
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> StepError:
     hint = did_you_mean(name, known)
     return StepError(f"there is no {kind} '{name}'" + (f"; {hint}" if hint else ""))

@@ -1,0 +1,132 @@
+"""A task whose steps are action predicates, executed on the lifted simulator.
+
+A comment `; (:actions sail board)` names the action predicates. Each operator has one in its
+precondition, such as `(sail ?to)`. A step gives that atom's arguments, and the operator's other
+parameters follow from the state. Without the comment, a step is an operator with all its arguments.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pddlkit.errors import InputError
+from pddlkit.language.diagnostics import counted
+from pddlkit.language.hierarchy import ROOT_TYPE
+from pddlkit.language.logic import conjuncts, literals, substitute
+from pddlkit.language.model import Action, And, Atom, Task, TypedName
+from pddlkit.language.reader import load
+from pddlkit.language.source import FilePath
+from pddlkit.language.writer import condition_text, type_text
+from pddlkit.semantics.near_miss import near_miss
+from pddlkit.semantics.simulator import Simulator, StepError, unknown_name
+from pddlkit.semantics.state import State, Step
+from pddlkit.semantics.world import Binding
+
+_ACTIONS_COMMENT = re.compile(r";[;\s]*\(\s*:actions\b([^()]*)\)", re.IGNORECASE)
+
+
+class Environment:
+    """`task` is the ground truth as plain PDDL: the action predicates are taken out of it."""
+
+    def __init__(self, source: Task) -> None:
+        comment = _ACTIONS_COMMENT.search(source.sources[0].text) if source.sources else None
+        self.action_predicates = tuple(
+            comment[1].replace(";", " ").lower().split() if comment else ()
+        )
+        self._forms = {action.name: self._form(action) for action in source.domain.actions}
+        self.task = self._without_action_predicates(source)
+        self.simulator = Simulator(self.task)
+        self.initial_state = self.simulator.initial_state
+        self._operators: defaultdict[str, list[Action]] = defaultdict(list)
+        for action in self.task.domain.actions:
+            self._operators[self._forms[action.name].name].append(action)
+        for name, form in self._forms.items():
+            self._operators.setdefault(name, self._operators[form.name])
+
+    @classmethod
+    def load(cls, domain: FilePath, problem: FilePath) -> "Environment":
+        return cls(load(domain, problem))
+
+    def is_goal(self, state: State) -> bool:
+        return self.simulator.is_goal(state)
+
+    def step(self, state: State, step: Step) -> State:
+        """The next state. Raises `StepError` with the reason if the step does not apply."""
+        return self.simulator.apply(state, self.resolve(state, step))
+
+    def applicable(self, state: State) -> list[Step]:
+        return list(dict.fromkeys(map(self.project, self.simulator.applicable(state))))
+
+    def project(self, operator: Step) -> Step:
+        """The step that stands for an operator with all its arguments."""
+        form = self._forms[operator.name]
+        name, *arguments = form.ground(self.simulator.bind(operator)[1])
+        return Step(name, tuple(arguments))
+
+    def resolve(self, state: State, step: Step) -> Step:
+        """Of the operators that fit, the first in the domain with the least arguments as strings."""
+        candidates = list(self._candidates(step))
+        world = self.simulator.world(state)
+        for action, binding in candidates:
+            found = world.bindings(_unbound(action, binding), action.precondition, binding)
+            for arguments in sorted(tuple(b[p.name] for p in action.parameters) for b in found):
+                if self.simulator.applies(state, Step(action.name, arguments)):
+                    return Step(action.name, arguments)
+        lacking = min((self._lacking(state, *each) for each in candidates), key=len, default=[])
+        raise StepError(f"it needs {' and '.join(lacking[:5])}" if lacking else "no operator fits")
+
+    def _candidates(self, step: Step) -> Iterator[tuple[Action, Binding]]:
+        if step.name not in self._operators:
+            raise unknown_name("action", step.name, self._operators)
+        members, mistyped = self.simulator.universe.members, []
+        for name in step.arguments:
+            if name not in members((ROOT_TYPE,)):
+                raise unknown_name("object", name, self.task.objects_of((ROOT_TYPE,)))
+        for action in self._operators[step.name]:
+            form = self._forms[action.name]
+            if len(form.terms) != len(step.arguments):
+                expected = counted(len(form.terms), "argument")
+                raise StepError(f"{condition_text(form)} takes {expected}")
+            pairs = zip(form.terms, step.arguments, strict=True)
+            binding = {term: name for term, name in pairs if term[0] == "?"}
+            given = [parameter for parameter in action.parameters if parameter.name in binding]
+            if wrong := next((p for p in given if binding[p.name] not in members(p.types)), None):
+                mistyped.append(f"'{binding[wrong.name]}' is no {type_text(wrong.types)}")
+            elif form.ground(binding)[1:] == step.arguments:
+                yield action, binding
+        if len(mistyped) == len(self._operators[step.name]):
+            raise StepError(mistyped[0])
+
+    def _lacking(self, state: State, action: Action, binding: Binding) -> list[str]:
+        world = self.simulator.world(state)
+        miss = near_miss(world, _unbound(action, binding), action.precondition, binding)
+        return [condition_text(substitute(part, miss.bindings[0])) for part, _ in miss.failed]
+
+    def _form(self, action: Action) -> Atom:
+        if not self.action_predicates:
+            return Atom(action.name, tuple(parameter.name for parameter in action.parameters))
+        used = [a for a, _ in literals(action.precondition) if a.name in self.action_predicates]
+        if len(used) != 1 or used[0] not in conjuncts(action.precondition):
+            raise InputError(
+                f"{action.span}: the precondition of '{action.name}' must require exactly one of "
+                f"the action predicates ({' '.join(self.action_predicates)})"
+            )
+        return used[0]
+
+    def _without_action_predicates(self, source: Task) -> Task:
+        names = self.action_predicates
+        if not names:
+            return source
+        actions = []
+        for action in source.domain.actions:
+            parts = (p for p in conjuncts(action.precondition) if p != self._forms[action.name])
+            actions.append(replace(action, precondition=And(tuple(parts))))
+        init = tuple(fact for fact in source.problem.init if fact[0] not in names)
+        return Task(
+            replace(source.domain, actions=tuple(actions)), replace(source.problem, init=init)
+        )
+
+
+def _unbound(action: Action, binding: Binding) -> list[TypedName]:
+    return [parameter for parameter in action.parameters if parameter.name not in binding]

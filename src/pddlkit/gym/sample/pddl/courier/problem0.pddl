@@ -1,0 +1,7 @@
+(define (problem one-letter)
+  (:domain courier)
+  (:objects depot market harbour - square letter - parcel)
+  (:init (courier-at depot) (basket-empty) (lies letter market)
+         (street depot market) (street market depot)
+         (street market harbour) (street harbour market))
+  (:goal (lies letter harbour)))

@@ -1,0 +1,8 @@
+(define (problem two-parcels)
+  (:domain courier)
+  (:objects depot market harbour school - square letter cake - parcel)
+  (:init (courier-at school) (basket-empty) (lies letter depot) (lies cake harbour)
+         (street market depot) (street depot market)
+         (street market harbour) (street harbour market)
+         (street market school) (street school market))
+  (:goal (and (lies letter school) (lies cake depot) (courier-at market))))

@@ -1,0 +1,5 @@
+(define (problem basil)
+  (:domain greenhouse)
+  (:objects basil - seed pot1 - pot)
+  (:init (loose basil) (vacant pot1))
+  (:goal (sprouted basil)))

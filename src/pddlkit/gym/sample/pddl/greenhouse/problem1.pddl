@@ -1,0 +1,5 @@
+(define (problem two-herbs)
+  (:domain greenhouse)
+  (:objects basil thyme - seed pot1 pot2 - pot)
+  (:init (full) (loose basil) (loose thyme) (vacant pot1) (vacant pot2))
+  (:goal (and (sprouted basil) (sprouted thyme) (in thyme pot1) (full))))
