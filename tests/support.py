@@ -2,7 +2,10 @@
 
 import csv
 import os
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -45,7 +48,7 @@ def task(*sections):
 def diagnose(domain_text, problem_text=None):
     """The reader's diagnostics, without the remarks that most fragments would draw."""
     found = read_texts(domain_text, problem_text).diagnostics
-    return [each for each in found if not each.code.startswith("unused-")]
+    return [each for each in found if not each.code.startswith(("unused-", "no-effect"))]
 
 
 def figures(space):
@@ -83,3 +86,15 @@ def competition_rows():
 
 def competition_task(row):
     return pddlkit.load(DATA / "ipc" / row["domain_file"], DATA / "ipc" / row["problem_file"])
+
+
+@contextmanager
+def serving(handler):
+    """The address of an HTTP server on loopback."""
+    quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
+    with ThreadingHTTPServer(("127.0.0.1", 0), quiet) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -45,7 +45,8 @@ def test_the_base_files_are_clean():
 def test_every_code_is_documented():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
     used = set(re.findall(r'\.(?:error|warning|file_error)\(\s*"([a-z-]+)"', source))
-    assert used - {row[1] for row in ROWS} == {"unreadable-step"}  # that one is about plans
+    assert used <= {row[1] for row in ROWS}
+    assert len(used) > 40
 
 
 def test_every_mistake_of_a_run_is_reported_with_a_suggestion():
@@ -101,3 +102,19 @@ def test_a_flood_of_errors_is_cut_off():
 def test_rare_forms_with_one_meaning_are_accepted(domain, problem):
     found = diagnose(*texts(domain, f"{problem} (:goal (and))"))
     assert [each for each in found if each.severity == "error"] == []
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("(:predicates", "(:predicate"),
+        ("(:objects", "(:object"),
+        ("(:init", "(init"),
+        ("gateway web -", "gateway,web -"),
+        ("web - host", "web \u2013 host"),
+        (":parameters (?h - host", ":parameters (h - host"),
+    ],
+)
+def test_one_slip_gives_one_error(right, wrong):
+    sources = [(ROOT / "examples" / name).read_text() for name in ("domain.pddl", "problem.pddl")]
+    assert len(diagnose(*(text.replace(right, wrong, 1) for text in sources))) == 1

@@ -56,3 +56,17 @@ def test_missing_one_that_is_made_up_for_at_the_end():
         ("unclosed-parenthesis", 3),
         ("extra-parenthesis", 4),
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ("  (:action a :effect (and (q) not (q))))", "missing-parenthesis"),
+        ("  :action a :effect (q))", "missing-parenthesis"),
+        ("  (:action a :parameters ?x) :effect (p ?x))", "missing-parenthesis"),
+        ("  (:action a :effect (and ((q) (q)))", "extra-parenthesis"),
+        ("  ((:action a :effect (q))", "extra-parenthesis"),
+    ],
+)
+def test_opening_parenthesis(body, code):
+    assert located(body)[:2] == (code, 3)

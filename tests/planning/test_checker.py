@@ -71,7 +71,7 @@ def test_task_too_large_to_ground_is_still_checked():
 
 def test_contradictory_precondition_is_found_without_a_problem():
     [found] = pddlkit.check_text(
-        texts("(:predicates (p)) (:action a :precondition (and (p) (not (p))))")[0]
+        texts("(:predicates (p)) (:action a :precondition (and (p) (not (p))) :effect (p))")[0]
     )
     assert (found.code, found.hint) == ("never-applies", "it needs both (p) and (not (p))")
 

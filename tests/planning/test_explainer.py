@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 from random_tasks import random_task
-from support import DATA, EXAMPLES, needs_data, switches, task, write_task
+from support import DATA, EXAMPLES, names, needs_data, switches, task, write_task
 
 import pddlkit
 from pddlkit.planning.conflicts import smallest_conflict
@@ -54,7 +54,7 @@ def test_goal_facts_that_never_hold_together():
         (
             "(:action a :precondition (p) :effect (g)) (:action b :precondition (g) :effect (p))",
             "",
-            "needs a, which needs (p), which needs b, which needs (g): that closes a circle",
+            "(g): it is not in :init, and neither is what it could come from: (p)",
         ),
         (
             "(:derived (g) (or (p) (exists (?x) (r ?x))))",
@@ -83,6 +83,47 @@ def test_kinds_of_cause(domain, init, text):
         f"(:constants m n) (:predicates (g) (p) (r ?x)) {domain}", f"(:init {init}) (:goal (g))"
     )
     assert text in str(pddlkit.explain(stuck))
+
+
+def test_part_of_a_map_that_is_cut_off():
+    roads = " ".join(f"(road o{n} o{n + 1}) (road o{n + 1} o{n})" for n in (0, 2, 3))
+    island = task(
+        """(:predicates (at ?p) (road ?p ?q)) (:action go :parameters (?p ?q)
+          :precondition (and (at ?p) (road ?p ?q)) :effect (and (at ?q) (not (at ?p))))""",
+        f"(:objects {names('o', 5)}) (:init (at o0) {roads}) (:goal (at o4))",
+    )
+    assert (
+        "(at o3), (at o2). No 'road' fact leads there from what can hold: (at o0), (at o1)"
+        in str(pddlkit.explain(island))
+    )
+
+
+@pytest.mark.parametrize(
+    ("goal", "needs"),
+    [
+        ("(not (s))", "c, which needs (p) and (q)"),
+        ("(d)", "its rule, which needs (p) and (q)"),
+        ("(r)", "b, which needs (p) and (or (q) (r))"),
+    ],
+)
+def test_chains_through_deletes_rules_and_disjunctions(goal, needs):
+    stuck = task(
+        """(:predicates (p) (q) (r) (s) (d)) (:derived (d) (and (p) (q)))
+        (:action a :effect (and (q) (not (p))))
+        (:action b :precondition (and (p) (or (q) (r))) :effect (r))
+        (:action c :precondition (and (p) (q)) :effect (not (s)))""",
+        f"(:init (p) (s)) (:goal {goal})",
+    )
+    assert f"{needs}: these never hold together" in str(pddlkit.explain(stuck))
+
+
+def test_wide_forall_beside_the_cause():
+    wide = task(
+        """(:predicates (k) (g) (on ?a ?b)) (:action a :effect (g) :precondition
+          (and (k) (forall (?a ?b ?c) (imply (and (on ?a ?b) (on ?b ?c)) (on ?a ?c)))))""",
+        f"(:objects {names('o', 300)}) (:init (on o1 o2)) (:goal (g))",
+    )
+    assert "which needs (k): it is not in :init" in str(pddlkit.explain(wide))
 
 
 def test_command_gives_status_1_and_data(cli, tmp_path):

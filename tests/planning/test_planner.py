@@ -66,7 +66,7 @@ def test_planners_agree_on_random_tasks(seed):
         assert (own.status == "solved") == bool(space.num_goal_states)
 
 
-@pytest.mark.parametrize("planner", PLANNERS)
+@pytest.mark.parametrize("planner", [None, "built-in"])
 @pytest.mark.parametrize(
     ("slow", "cost"),
     [

@@ -25,8 +25,12 @@ TWO_STEPS = [Step("move", ("a", "b")), Step("rest")]
         "10: (rest)\n2: (move a b)",
         "```pddl\n# my plan\n- `(move a b)`  // first\n- (rest)\n```",
         "(move a b) (rest)",
+        "((move a b) (rest))",
+        "[move('a', 'b'), rest()]",
+        "1. **move(a, b)**\n2. **rest**",
+        "move a, b\nrest",
         "(move a, b), (rest)",
-        '["(move a b)", "rest"]',
+        '["move(a,b)", "rest"]',
         '{"status": "solved", "plan": ["(move a b)", "(rest)"]}',
     ],
 )
@@ -35,7 +39,8 @@ def test_forms_of_a_plan(text):
 
 
 @pytest.mark.parametrize(
-    "line", ["(move a b", "Here is the plan:", "then we are done", "((move a))", "{}"]
+    "line",
+    ["(move a b", "Here is the plan:", "then we are done", "done", "move(a,b); move(b,a)", "{}"],
 )
 def test_line_that_is_no_step_is_located(line):
     with pytest.raises(pddlkit.PddlError) as caught:

@@ -52,9 +52,9 @@ def test_costs_count_only_under_the_metric():
 @pytest.mark.parametrize(
     ("step", "message"),
     [
-        (Step("mvoe"), "no action 'mvoe'; did you mean 'move'"),
+        (Step("mvoe"), "no action 'mvoe' .did you mean 'move'"),
         (Step("move", ("ana",)), "takes 3 arguments"),
-        (Step("move", ("anna", "p1", "p2")), "no object 'anna'; did you mean 'ana'"),
+        (Step("move", ("anna", "p1", "p2")), "no object 'anna' .did you mean 'ana'"),
         (Step("move", ("p1", "p1", "p2")), "needs the type agent"),
         (Step("move", ("ana", "p2", "p1")), "does not apply"),
     ],

@@ -41,7 +41,11 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    for name in ("SIGTERM", "SIGHUP"):  # unwind as for Ctrl-C, so that nothing is left behind
+    for name in (
+        "SIGTERM",
+        "SIGHUP",
+        "SIGQUIT",
+    ):  # unwind as for Ctrl-C, so that nothing is left behind
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:

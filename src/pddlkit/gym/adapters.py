@@ -13,12 +13,9 @@ def make_env(task: GymTask | Task, **options: Any) -> Any:
     require_extra("gymnasium", "gymnasium")
     import gymnasium
 
-    from pddlkit.gym.gymnasium_env import PddlEnv
-
     environment = task.environment() if isinstance(task, GymTask) else Environment(task)
 
-    def create(render_mode: str | None = None) -> PddlEnv:
-        return PddlEnv(environment, render_mode)
-
-    create.metadata = PddlEnv.metadata  # type: ignore[attr-defined]
-    return gymnasium.make(gymnasium.envs.registration.EnvSpec("pddlkit/Task-v0", create), **options)
+    spec = gymnasium.envs.registration.EnvSpec(
+        "pddlkit/Task-v0", f"{__package__}.gymnasium_env:PddlEnv"
+    )
+    return gymnasium.make(spec, environment=environment, **options)

@@ -14,7 +14,7 @@ from pddlkit.errors import InputError
 from pddlkit.language.diagnostics import counted
 from pddlkit.language.hierarchy import ROOT_TYPE
 from pddlkit.language.logic import conjuncts, literals, substitute
-from pddlkit.language.model import Action, And, Atom, Task, TypedName
+from pddlkit.language.model import Action, And, Atom, Condition, Task, TypedName
 from pddlkit.language.reader import load
 from pddlkit.language.source import FilePath
 from pddlkit.language.writer import condition_text, type_text
@@ -48,6 +48,9 @@ class Environment:
     def load(cls, domain: FilePath, problem: FilePath) -> "Environment":
         return cls(load(domain, problem))
 
+    def __deepcopy__(self, memo: object) -> "Environment":
+        return self  # it never changes, and Gymnasium copies the arguments of an environment
+
     def is_goal(self, state: State) -> bool:
         return self.simulator.is_goal(state)
 
@@ -65,7 +68,7 @@ class Environment:
         return Step(name, tuple(arguments))
 
     def resolve(self, state: State, step: Step) -> Step:
-        """Of the operators that fit, the first in the domain with the least arguments as strings."""
+        """The first operator of the domain that applies, with its least arguments as strings."""
         candidates = list(self._candidates(step))
         world = self.simulator.world(state)
         for action, binding in candidates:
@@ -100,7 +103,12 @@ class Environment:
 
     def _lacking(self, state: State, action: Action, binding: Binding) -> list[str]:
         world = self.simulator.world(state)
-        miss = near_miss(world, _unbound(action, binding), action.precondition, binding)
+        fluent = self.task.domain.fluent_predicates
+
+        def is_static(part: Condition) -> bool:  # where things are goes before what connects them
+            return all(atom.name not in fluent for atom, _ in literals(part))
+
+        miss = near_miss(world, _unbound(action, binding), action.precondition, binding, is_static)
         return [condition_text(substitute(part, miss.bindings[0])) for part, _ in miss.failed]
 
     def _form(self, action: Action) -> Atom:

@@ -1,4 +1,4 @@
-"""Plans on the ground truth. It shows that the environments work, and is no result of any method."""
+"""Plans on the ground truth. It shows that the environments work; it is no method's result."""
 
 import time
 from dataclasses import dataclass, replace

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
 from pddlkit.language.components import components
 from pddlkit.language.diagnostics import Report
@@ -68,6 +69,12 @@ class Declarations:
             self.types[token.text] = TypedName(token.text, parents, report.span(token))
         for name, token in implicit.items():
             if name not in self.types and name != ROOT_TYPE:
+                unused = (each for each in self.types if each not in implicit)
+                if meant := get_close_matches(name, list(unused), n=1, cutoff=0.85):
+                    message = f"the type '{name}' appears only as a parent"
+                    report.warning(
+                        "missing-declaration", token, message, f"did you mean '{meant[0]}'?"
+                    )
                 self.types[name] = TypedName(name, (ROOT_TYPE,), report.span(token))
         graph = {name: declared.types for name, declared in self.types.items()}
         self.hierarchy = Hierarchy(graph)
@@ -144,8 +151,12 @@ class Declarations:
                 else:
                     hint = "a variable starts with '?', and a type follows ' - '"
                     report.error("syntax", token, message, hint)
-                    if name in self.hierarchy:
+                    if name in self.hierarchy and variables and variables[-1].types == (ROOT_TYPE,):
+                        variables[-1] = TypedName(
+                            variables[-1].name, (UNKNOWN_TYPE,), variables[-1].span
+                        )
                         continue
+                    name = f"?{name}"
                 types = (UNKNOWN_TYPE,)
             elif first := seen.get(name):
                 message = f"'{name}' is already listed at line {first.line}, column {first.column}"

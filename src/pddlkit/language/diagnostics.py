@@ -140,11 +140,15 @@ def one_line(warnings: Sequence[Diagnostic]) -> str:
     return printable(f"warning: {first.file}:{first.line}: {first.message}{more}")
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
-    nearest = get_close_matches(name[:200], list(known), n=1)
-    return f"did you mean '{nearest[0]}'?" if nearest else None
+    return next(iter(get_close_matches(name[:200], list(known), n=1)), None)
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str | None:
+    meant = nearest(name, known)
+    return meant and f"did you mean '{meant}'?"
 
 
 def counted(count: int, noun: str) -> str:

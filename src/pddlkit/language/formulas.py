@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from pddlkit.language.declarations import UNKNOWN_TYPE, Declarations
+from pddlkit.language.declarations import UNKNOWN_TYPE, Declarations, place
 from pddlkit.language.diagnostics import Report, counted
 from pddlkit.language.keywords import CONNECTIVES, NUMERIC, TEMPORAL, UNSUPPORTED_OPERATORS
 from pddlkit.language.model import (
@@ -32,6 +32,12 @@ Scope = Mapping[str, TypedName]
 
 _EQUALITY = Signature(EQUALITY, (TypedName("?a"), TypedName("?b")))
 _NUMBER = re.compile(r"[-+]?(\d{1,18}(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?")
+_FOREIGN_OPERATORS = {
+    **dict.fromkeys(("!=", "<>", "/=", "neq"), "write '(not (= ?a ?b))'"),
+    **dict.fromkeys(("==", "eq", "equals"), "write '(= ?a ?b)'"),
+    **dict.fromkeys(("implies", "=>"), "write '(imply A B)'"),
+    "if": "write '(when CONDITION EFFECT)' in an effect, and '(imply A B)' in a condition",
+}
 _FORMS = {
     "not": "(not CONDITION)",
     "imply": "(imply CONDITION CONDITION)",
@@ -114,7 +120,7 @@ class FormulaReader:
         if not isinstance(node, Group) or not node.head or node.head in CONNECTIVES:
             hint = None
             if isinstance(node, Token):
-                hint = f"write '({node.text} ...)'" if node.text[0] not in "?:-" else None
+                hint = f"write '({node.text} ...)'" if node.text[0].isalpha() else None
             elif node.items and not node.head:
                 hint = "join several with '(and ...)', or remove a doubled pair of parentheses"
             report.error("syntax", node, f"expected an atom, found {quoted(node)}", hint)
@@ -130,7 +136,7 @@ class FormulaReader:
         if node.head in self._declared.types:
             hint = f"'{node.head}' is a type, and a type is not a predicate"
         message = f"undeclared predicate '{node.head}'"
-        hint = hint or "declare it in '(:predicates ...)'"
+        hint = _FOREIGN_OPERATORS.get(node.head) or hint or "declare it in '(:predicates ...)'"
         report.error("undeclared-predicate", node.items[0], message, hint)
         return None
 
@@ -198,14 +204,18 @@ class FormulaReader:
                 f"'{term.text}' has type {type_text(declared.types)}, but argument "
                 f"{position + 1} of '{of.name}' has type {type_text(wanted)}"
             )
+            hint = f"'{term.text}' is declared {place(declared.span, self._report)}, and "
             self._report.error(
-                "wrong-type", term, message, f"it is declared as {signature_text(of)}"
+                "wrong-type", term, message, f"{hint}'{of.name}' as {signature_text(of)}"
             )
 
     def _variable(self, term: Token, scope: Scope) -> TypedName | None:
         if term.text not in scope:
             hint = self._report.suggestion(term.text, scope)
-            if scope and not hint:
+            if glued := next((each for each in scope if each.startswith(f"{term.text}-")), None):
+                spaced = f"{term.text} - {glued.removeprefix(f'{term.text}-')}"
+                hint = f"should '{glued}' at line {scope[glued].span.line} be '{spaced}'?"
+            elif scope and not hint:
                 hint = f"the variables here are {' '.join(scope)}"
             message = f"undeclared variable '{term.text}': no parameter or quantifier binds it"
             self._report.error("undeclared-variable", term, message, hint)
@@ -283,6 +293,10 @@ class FormulaReader:
     def _misshapen(self, node: Group) -> None:
         surplus = len(node.items) > (2 if node.head == "not" else 3)
         hint = "join several with '(and ...)'" if surplus else None
+        if any(isinstance(item, Token) for item in node.items[1:]):
+            hint = "each of its parts needs its own parentheses"
+        elif surplus and node.head == "not":
+            hint = "negate each part by itself"
         self._report.error("syntax", node, f"expected '{_FORMS[node.head]}'", hint)
 
     def _use(self, requirement: str, node: Group) -> None:

@@ -8,7 +8,9 @@ from pddlkit.language.model import (
     EQUALITY,
     Action,
     Atom,
+    Condition,
     Domain,
+    Effect,
     Not,
     Problem,
     Signature,
@@ -20,16 +22,21 @@ from pddlkit.language.writer import condition_text
 def lint(domain: Domain, problem: Problem | None, reports: Sequence[Report]) -> None:
     _unused_predicates(domain, problem, reports[0])
     _shared_names(domain, problem, reports)
+    if problem and (part := contradiction(problem.goal)):
+        at = next(literals(problem.goal))[0].span
+        reports[1].warning("unreachable-goal", at, "the goal can never hold", f"it needs {part}")
     for action in domain.actions:
         _unused_parameters(action, reports[0])
-        if part := contradiction(action):
+        if action.effect == Effect():
+            reports[0].warning("no-effect", action.span, f"action '{action.name}' changes nothing")
+        if part := contradiction(action.precondition):
             message = f"action '{action.name}' can never apply"
             reports[0].warning("never-applies", action.span, message, f"it needs {part}")
 
 
-def contradiction(action: Action) -> str | None:
-    """What a precondition demands that is false in every problem."""
-    required = conjuncts(action.precondition)
+def contradiction(condition: Condition) -> str | None:
+    """What the condition demands that is false in every problem."""
+    required = conjuncts(condition)
     atoms = {part for part in required if isinstance(part, Atom)}
     for part in required:
         match part:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pddlkit.language.diagnostics import Report
-from pddlkit.language.keywords import ACTION_PARTS, SECTIONS, UNSUPPORTED_OPERATORS
+from pddlkit.language.keywords import ACTION_PARTS, CONNECTIVES, SECTIONS, UNSUPPORTED_OPERATORS
 from pddlkit.language.tokens import Token, tokenize
 from pddlkit.language.tree import Group, Node, quoted
 
@@ -22,6 +22,7 @@ _MAX_TOKENS_REREAD = 2_000_000
 _MOST_OPERANDS = {"not": 1, ":goal": 1, ":derived": 2, "=": 2, "increase": 2} | dict.fromkeys(
     ("imply", "when", "forall", "exists"), 2
 )
+_ONLY_GROUPS = CONNECTIVES | {"define", ":predicates", ":derived", ":init", ":goal"}
 
 
 class _Fault(NamedTuple):
@@ -55,7 +56,7 @@ def read_tree(report: Report) -> list[Node] | None:
             hint = f"{len(result.stack) - 1} parentheses are still open; is the file cut short?"
             report.error("unclosed-parenthesis", result.stack[-1], message, hint)
             return None
-        (_close_group if result.unclosed else _drop_closer)(tokens, result, report)
+        (_close_group if result.unclosed else _reopen_or_drop_closer)(tokens, result, report)
     return None
 
 
@@ -109,6 +110,11 @@ def _close_group(tokens: list[Token], fault: _Fault, report: Report) -> None:
     spine = [fault.stack[-1]]
     while spine[-1].items and isinstance(last := spine[-1].items[-1], Group):
         spine.append(last)
+    doubled = next((g for g in spine if not g.items or isinstance(g.items[0], Group)), None)
+    if doubled and (doubled.items or (doubled is spine[0] and tokens[fault.position :])):
+        report.error("extra-parenthesis", doubled.opener, "this '(' is one too many", "remove it")
+        tokens.remove(doubled.opener)
+        return
     clues: tuple[Callable[[Group], Node | None], ...] = (
         _surplus_operand,
         lambda group: _outdented(group, report),
@@ -163,7 +169,28 @@ def _left_of_opener(group: Group, report: Report) -> Node | None:
     return next((item for item in starters if _indentation(item, report) <= column), None)
 
 
-def _drop_closer(tokens: list[Token], fault: _Fault, report: Report) -> None:
+def _bare_word(group: Group) -> Token | None:
+    """The first word that stands where only a group can."""
+    head = group.head
+    for before, item in pairwise(group.items):
+        if isinstance(item, Group):
+            if word := _bare_word(item):
+                return word
+        elif head in _ONLY_GROUPS or (isinstance(before, Token) and before.text in ACTION_PARTS):
+            return None if item.text in ACTION_PARTS else item
+    return None
+
+
+def _reopen_or_drop_closer(tokens: list[Token], fault: _Fault, report: Report) -> None:
+    """A ")" too many, or a "(" too few."""
+    top = fault.stack[0].items
+    words = (
+        _bare_word(n) if isinstance(n, Group) else n if n.text == "define" else None for n in top
+    )
+    if word := next(filter(None, words), None):
+        report.error("missing-parenthesis", word, f"a '(' is missing before {quoted(word)}")
+        tokens.insert(tokens.index(word), Token("(", word.line, word.column))
+        return
     definition = next((n for n in fault.stack[0].items[::-1] if isinstance(n, Group)), None)
     stray = _first_stray(definition) if definition else None
     end = tokens.index(stray.opener) if stray else fault.position + 1

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from pddlkit.language.diagnostics import Report
+from pddlkit.language.diagnostics import Report, nearest
 from pddlkit.language.keywords import (
     DOMAIN_SECTIONS,
     PROBLEM_SECTIONS,
+    SECTIONS,
     STRUCTURES,
     UNSUPPORTED_SECTIONS,
 )
@@ -80,6 +81,13 @@ def _sort_sections(nodes: list[Node], kind: str, report: Report) -> dict[str, li
             continue
         if not isinstance(node, Group) or node.head not in order:
             _refuse_section(node, kind, report)
+            # A misspelt section is read as what was meant, or all that it declares would be missed.
+            if (
+                isinstance(node, Group)
+                and node.head not in SECTIONS
+                and (meant := nearest(node.head, order))
+            ):
+                sections[meant].append(node)
             continue
         keyword, earlier = node.head, sections[node.head]
         if earlier and keyword not in STRUCTURES:

@@ -8,6 +8,7 @@ from pddlkit.language.diagnostics import Report
 # "?" starts a new token. Ctrl-Z (from DOS editors) and a byte-order mark count as spaces.
 _TOKEN = re.compile(r"[()]|\??[^\s()?\x1a\ufeff]+|\?")
 _PLAIN = re.compile(r"[()]|[?:]?[\w.-]+")
+_DASH = re.compile("[\u2010-\u2015\u2212]")
 _FOREIGN_COMMENT = re.compile(r"//|/\*|#(?!t$)|%")
 
 
@@ -46,15 +47,16 @@ def tokenize(report: Report) -> list[Token]:
                     message = f"the Markdown fence {spelling} is not PDDL"
                     report.error("markdown-fence", token, message, "remove both fence lines")
                 fenced = True
-            elif _FOREIGN_COMMENT.match(spelling):
-                message = f"'{spelling[:2]}' does not start a comment in PDDL"
+            elif marker := _FOREIGN_COMMENT.match(spelling):
+                message = f"'{marker[0]}' does not start a comment in PDDL"
                 report.error("foreign-comment", token, message, "comments start with ';'")
                 break
             elif _PLAIN.fullmatch(spelling) or _has_legal_characters(token, report):
                 accepted[spelling] = token.text
                 tokens.append(token)
-            elif repaired := token.text.replace(",", ""):
-                tokens.append(Token(repaired, token.line, token.column))
+            else:
+                for word in re.finditer("[^,]+", _DASH.sub("-", token.text)):
+                    tokens.append(Token(word[0], number, token.column + word.start()))
     return tokens
 
 
@@ -71,6 +73,8 @@ def _has_legal_characters(token: Token, report: Report) -> bool:
     for offset, character in enumerate(token.text):
         if character == ",":
             message, hint = "PDDL has no commas", "separate names with spaces"
+        elif _DASH.match(character):
+            message, hint = f"'{character}' is a typographic dash", "write the plain hyphen '-'"
         elif character == "\ufffd":
             message, hint = "this name holds bytes that are not UTF-8", "save the file as UTF-8"
         elif not character.isprintable():

@@ -7,9 +7,11 @@ links ends at a fact that nothing can produce, or finds that they only lead in a
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import islice
 from typing import Any, NamedTuple
 
+from pddlkit.errors import LimitError
+from pddlkit.language.components import components
 from pddlkit.language.logic import literals, negation_normal
 from pddlkit.language.model import (
     EQUALITY,
@@ -25,11 +27,11 @@ from pddlkit.language.model import (
     Task,
     TypedName,
 )
-from pddlkit.language.writer import fact_text
+from pddlkit.language.writer import fact_text, type_text
 from pddlkit.planning.relaxation import Relaxation
+from pddlkit.planning.relaxed_world import possible_world
 from pddlkit.semantics.near_miss import near_miss
-from pddlkit.semantics.state import State
-from pddlkit.semantics.world import Binding, Universe, World
+from pddlkit.semantics.world import Binding
 
 _MOST_BINDINGS_FOLLOWED = 20
 _MOST_NEEDS_FOLLOWED = 200
@@ -83,40 +85,10 @@ class _Miss(NamedTuple):
     needs: list[Need]
 
 
-class _RelaxedWorld(World):
-    """An atom holds if it may become true, its negation if it may become false."""
-
-    def __init__(self, task: Task, relaxation: Relaxation) -> None:
-        ground_task, universe = relaxation.task, Universe(task)
-        facts = ground_task.facts + ground_task.derived_facts
-        self._stuck_true = {*ground_task.static_facts, *(facts[n] for n in relaxation.stuck_true)}
-        reached = frozenset(self._stuck_true.union(facts[n] for n in relaxation.true))
-        universe.strata = []  # derived facts are among those reached
-        super().__init__(universe, State(universe.static, reached - universe.static))
-
-    def holds(self, condition: Condition, binding: Binding) -> bool:
-        """The condition must be in negation normal form."""
-        match condition:
-            case Not(Atom() as atom) if atom.name != EQUALITY:
-                return atom.ground(binding) not in self._stuck_true
-            case Forall():
-                return self.first_failure(condition, binding) is None
-            case _:
-                return super().holds(condition, binding)
-
-    def first_failure(self, condition: Forall, outer: Binding) -> Binding | None:
-        names = [variable.name for variable in condition.variables]
-        choices = [self._universe.task.objects_of(each.types) for each in condition.variables]
-        every = (
-            {**outer, **dict(zip(names, objects, strict=True))} for objects in product(*choices)
-        )
-        return next((each for each in every if not self.holds(condition.body, each)), None)
-
-
 class CauseFinder:
     def __init__(self, task: Task, relaxation: Relaxation) -> None:
         self._task = task
-        self._world = _RelaxedWorld(task, relaxation)
+        self._world = possible_world(task, relaxation)
         self._changing = task.domain.fluent_predicates | task.domain.derived_predicates
         self._producers: defaultdict[tuple[str, bool], list[_Producer]] = defaultdict(list)
         self._ways: dict[Need, list[tuple[str, Need]]] = {}
@@ -130,14 +102,19 @@ class CauseFinder:
         self, subject: str, condition: Condition, variables: Sequence[TypedName] = ()
     ) -> Chain:
         """Why the condition holds under no binding of the variables."""
-        starts = self._miss(variables, negation_normal(condition), {}).needs
+        try:
+            return self._trace(subject, self._miss(variables, negation_normal(condition), {}).needs)
+        except LimitError:
+            return Chain(subject, (), "the cause is too deep to trace")
+
+    def _trace(self, subject: str, starts: list[Need]) -> Chain:
+        if not starts:
+            return Chain(subject, (), "no choice of objects satisfies it")
         paths: dict[Need, tuple[tuple[str | None, str], ...]] = {
             need: () if str(need) == subject else ((None, str(need)),) for need in starts
         }
         queue = deque(paths)
         for _ in range(_MOST_NEEDS_FOLLOWED):
-            if not queue:
-                break
             need = queue.popleft()
             ways = self._ways_to(need)
             if not ways:
@@ -146,19 +123,33 @@ class CauseFinder:
                 if next_need not in paths:
                     paths[next_need] = (*paths[need], (name, str(next_need)))
                     queue.append(next_need)
-        if not starts:
-            return Chain(subject, (), "no choice of objects satisfies it")
-        if queue:
-            return Chain(subject, paths[queue[0]], "no way to it starts from :init")
-        return self._circle(subject, starts[0], paths[starts[0]])
+            if not queue:
+                break
+        # The needs lead in circles. The first component is one that leads nowhere else.
+        graph = {
+            str(n): [str(other) for _, other in self._ways[n]] for n in paths if n in self._ways
+        }
+        members = set(components(graph)[0])
+        circle = [need for need in paths if str(need) in members]
+        return Chain(subject, paths[circle[0]], self._circle_cause(circle))
 
-    def _circle(self, subject: str, need: Need, path: tuple[tuple[str | None, str], ...]) -> Chain:
-        seen = set()
-        while need not in seen:
-            seen.add(need)
-            name, need = self._ways_to(need)[0]
-            path += ((name, str(need)),)
-        return Chain(subject, path, "that closes a circle, and nothing in :init leads into it")
+    def _circle_cause(self, circle: list[Need]) -> str:
+        need, *others = circle
+        cause = "it is not in :init" if need.positive else "it does not hold in :init"
+        if not others:
+            return f"{cause}, and whatever gives it needs it first"
+        cause += f", and neither is what it could come from: {_some(list(map(str, others)))}"
+        alike = sorted(fact for fact in self._world.facts if fact[0] == need.fact[0])
+        bridges = [
+            atom.name
+            for producer, _ in self._matching(need)
+            for atom, positive in literals(producer.condition)
+            if positive and atom.terms[1:] and atom.name not in (*self._changing, EQUALITY)
+        ]
+        if alike and bridges and all(each.fact[0] == need.fact[0] for each in others):
+            reached = _some(list(map(fact_text, alike)))
+            cause += f". No '{bridges[0]}' fact leads there from what can hold: {reached}"
+        return cause
 
     def _register(
         self, name: str, outer: tuple[TypedName, ...], condition: Condition, effect: Effect
@@ -258,10 +249,17 @@ class CauseFinder:
         verb, start = ("adds", "is not in :init") if need.positive else ("deletes", "is in :init")
         if need.fact[0] in self._task.domain.derived_predicates:
             return "no rule can derive it"
-        if next(self._matching(need), None):
-            return f"it {start}, and no action that {verb} it can apply"
+        for producer, _ in self._matching(need):
+            if empty := [v for v in producer.variables if not self._task.objects_of(v.types)]:
+                wanted = type_text(empty[0].types)
+                return f"it {start}, and {producer.name} finds no object of type {wanted}"
+            return f"it {start}, and {producer.name} never {verb} it"
         producers = dict.fromkeys(
             each.name for each in self._producers[need.fact[0], need.positive]
         )
         aside = f" ({', '.join(islice(producers, 3))}: only for other objects)" if producers else ""
         return f"it {start} and no action {verb} it{aside}"
+
+
+def _some(texts: Sequence[str]) -> str:
+    return ", ".join(texts[:5]) + (f" and {len(texts) - 5} more" if texts[5:] else "")

@@ -45,7 +45,7 @@ def diagnose(reading: Reading) -> list[Diagnostic]:
     domain_report, problem_report = reading.reports
     for subject, hint in findings:
         if isinstance(subject, Action):
-            if not contradiction(subject):  # the reader has reported those
+            if not contradiction(subject.precondition):  # the reader has reported those
                 message = f"action '{subject.name}' can never apply in this problem"
                 domain_report.warning("never-applies", subject.span, message, hint)
         elif first := next(literals(subject), None):

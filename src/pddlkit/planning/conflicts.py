@@ -7,7 +7,7 @@ from itertools import islice
 from operator import and_
 
 from pddlkit.grounding.conditions import FALSE, TRUE, conjoin
-from pddlkit.grounding.ground_task import GroundCondition, GroundTask
+from pddlkit.grounding.ground_task import ConditionalEffect, GroundCondition, GroundTask
 from pddlkit.language.writer import fact_text
 from pddlkit.planning.causes import Chain
 from pddlkit.space.builder import choose_engine
@@ -51,35 +51,60 @@ def smallest_conflict(masks: Sequence[memoryview]) -> tuple[list[int], bool]:
 
 
 def blocked_chain(subject: str, task: GroundTask, graph: Graph) -> Chain | None:
-    """Follow a fact that no state has to an action whose needs never hold together."""
-    facts = task.facts + task.derived_facts
-    links: list[tuple[str, str]] = []
-    lacking, seen = task.goal, set()
-    while len(lacking.positive) == 1 and not lacking.negative and len(links) < _MOST_LINKS:
+    """Follow a goal that no state satisfies to an action whose needs never hold together."""
+    links: list[tuple[str | None, str]] = []
+    lacking, seen = task.goal, {TRUE, FALSE}
+    while len(links) < _MOST_LINKS:
         seen.add(lacking)
         options = []
-        for name, needs in islice(_producers(lacking.positive[0], task), _MOST_PRODUCERS):
-            tests = [GroundCondition(positive=(fact,)) for fact in needs.positive]
-            tests += [GroundCondition(negative=(fact,)) for fact in needs.negative]
+        for name, needs in islice(_ways(lacking, task), _MOST_PRODUCERS):
+            tests = _parts(needs)
             masks = [choose_engine().goal_mask(replace(task, goal=test), graph) for test in tests]
             conflict = conjoin([tests[index] for index in smallest_conflict(masks)[0]])
-            if conflict not in (TRUE, FALSE, *seen):
+            if conflict not in seen:
                 options.append((name, conflict))
         if not options:
             break
-        name, lacking = max(options, key=lambda option: sum(map(len, option[1])) > 1)
-        texts = [fact_text(facts[fact]) for fact in lacking.positive]
-        texts += [f"(not {fact_text(facts[fact])})" for fact in lacking.negative]
-        links.append((name, " and ".join(texts)))
-        if len(texts) > 1:
+        name, lacking = max(options, key=lambda option: len(_parts(option[1])) > 1)
+        links.append((name, " and ".join(_text(part, task) for part in _parts(lacking))))
+        if _parts(lacking)[1:]:
             return Chain(subject, tuple(links), "these never hold together")
     return Chain(subject, tuple(links), "that never holds") if links else None
 
 
-def _producers(fact: int, task: GroundTask) -> Iterator[tuple[str, GroundCondition]]:
-    for action in task.actions:
-        if fact in action.adds:
-            yield action.name, action.precondition
-        for effect in action.conditional:
-            if fact in effect.adds:
-                yield action.name, conjoin([action.precondition, effect.condition])
+def _ways(
+    wanted: GroundCondition, task: GroundTask
+) -> Iterator[tuple[str | None, GroundCondition]]:
+    """What could make the condition true, each with what that needs."""
+    if len(_parts(wanted)) != 1:
+        yield None, wanted
+    elif wanted.disjunctions:
+        yield from ((None, each) for each in task.disjunctions[wanted.disjunctions[0]])
+    else:
+        [fact] = wanted.positive + wanted.negative
+        rules = (rule for stratum in task.strata for rule in stratum if wanted.positive)
+        yield from (("its rule", rule.body) for rule in rules if rule.head == fact)
+        for action in task.actions:
+            plain = ConditionalEffect(TRUE, action.adds, action.deletes, 0)
+            for effect in (plain, *action.conditional):
+                if fact in (effect.adds if wanted.positive else effect.deletes):
+                    yield action.name, conjoin([action.precondition, effect.condition])
+
+
+def _parts(condition: GroundCondition) -> list[GroundCondition]:
+    return [
+        *(GroundCondition(positive=(fact,)) for fact in condition.positive),
+        *(GroundCondition(negative=(fact,)) for fact in condition.negative),
+        *(GroundCondition(disjunctions=(number,)) for number in condition.disjunctions),
+    ]
+
+
+def _text(condition: GroundCondition, task: GroundTask, depth: int = 0) -> str:
+    facts = task.facts + task.derived_facts
+    texts = [fact_text(facts[fact]) for fact in condition.positive]
+    texts += [f"(not {fact_text(facts[fact])})" for fact in condition.negative]
+    for number in condition.disjunctions:
+        options = task.disjunctions[number]
+        shown = [_text(option, task, 1) for option in (() if depth else options[:4])]
+        texts.append(fact_text(("or", *shown, *["..."] * (len(shown) < len(options)))))
+    return texts[0] if len(texts) == 1 else fact_text(("and", *texts))

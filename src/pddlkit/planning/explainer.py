@@ -136,7 +136,7 @@ def _explain(task: Task, limits: Limits) -> Explanation:
         if first_goal(graph.flags) is not None:
             return replace(result, kind="solvable")
         if not count_flag(graph.flags, CUT):
-            return _from_space(task, ground_task, graph)
+            return _from_space(task, ground_task, graph, limits)
     except (LimitError, MemoryError):
         pass  # what is known so far is still worth returning
     return result
@@ -155,14 +155,17 @@ def _with_counts(
     )
 
 
-def _from_space(task: Task, ground_task: GroundTask, graph: Graph) -> Explanation:
+def _from_space(task: Task, ground_task: GroundTask, graph: Graph, limits: Limits) -> Explanation:
     words = (reduce(or_, graph.states[word :: graph.width]) for word in range(graph.width))
     result = Explanation("conflicting-goals", states=len(graph.flags))
     facts = sum(word.bit_count() for word in words)
     result = _with_counts(result, task, ground_task, facts, set(graph.actions))
     parts = goal_parts(task)
     variants = with_goals(task, ground_task, parts)
-    masks = [choose_engine().goal_mask(variant, graph) for variant in variants]
+    masks = []
+    for variant in variants:
+        limits.require(len(graph.flags), "explaining")
+        masks.append(choose_engine().goal_mask(variant, graph))
     never = [index for index, mask in enumerate(masks) if 1 not in mask.tobytes()]
     if never:
         texts = tuple(condition_text(parts[index]) for index in never)

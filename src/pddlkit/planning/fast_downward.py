@@ -112,6 +112,9 @@ class Run:
             return self.wait(seconds)
         return True
 
+    def has_answer(self) -> bool:
+        return self.wait(0) and self._process.returncode in (*_PLAN_FOUND, *_UNSOLVABLE)
+
     def result(self) -> list[Step] | None:
         """A plan, or None if there is provably none. Raises `LimitError` at a limit."""
         if not self.wait(math.inf) or self._process.returncode in _OUT_OF_TIME:

@@ -14,7 +14,7 @@ class Limits(MemoryBudget):
     """Wherever the grounder or an engine asks for memory, the clock is read too."""
 
     def __init__(
-        self, seconds: float, memory: int | str, cancelled: Callable[[], bool] = bool
+        self, seconds: float, memory: int | str, cancelled: Callable[[], bool] = lambda: False
     ) -> None:
         if not 0 < seconds < 1e9:
             raise InputError(f"the time limit must be a positive number of seconds, not {seconds}")

@@ -86,6 +86,7 @@ class _Attempt:
             raise InputError(NO_FAST_DOWNWARD)
         self.planner = FAST_DOWNWARD if self._driver else BUILT_IN
         self.note: str | None = None
+        self._may_switch = planner is None
 
     def solve(self) -> list[Step] | None:
         if validate(self._task, []).valid:
@@ -94,6 +95,8 @@ class _Attempt:
             try:
                 return self._ask_fast_downward(self._driver)
             except fast_downward.Declined as refusal:
+                if not self._may_switch:
+                    raise ToolError(f"{refusal}; the built-in planner may succeed") from refusal
                 self.planner, self.note = BUILT_IN, str(refusal)
         return self._search(self._limits)
 
@@ -109,9 +112,13 @@ class _Attempt:
             raise fast_downward.Declined("Fast Downward cannot represent these costs")
         with fast_downward.started(driver, portable, self._optimal, limits) as run:
             # Some small spaces take its translator minutes, so a slow run gets a modest rival.
-            if not run.wait(_HEAD_START_SECONDS) and (left := limits.seconds_left()):
+            if (
+                self._may_switch
+                and not run.wait(_HEAD_START_SECONDS)
+                and (left := limits.seconds_left())
+            ):
                 with suppress(LimitError, MemoryError):
-                    steps = self._search(Limits(left, limits.memory // 8, lambda: run.wait(0)))
+                    steps = self._search(Limits(left, limits.memory // 8, run.has_answer))
                     self.planner, self.note = BUILT_IN, "it finished before Fast Downward"
                     return steps
             steps = run.result()

@@ -56,7 +56,7 @@ class Validation:
     @property
     def cost(self) -> Number:
         """Of the steps that applied."""
-        total = round(fsum(change.cost for change in self.trace), 9)
+        total = float(f"{fsum(change.cost for change in self.trace):.15g}")
         return int(total) if total.is_integer() else total
 
     def as_dict(self) -> dict[str, Any]:

@@ -10,7 +10,8 @@ class FactIndex:
     def __init__(self, facts: Iterable[Fact]) -> None:
         self._by_predicate: defaultdict[str, list[Fact]] = defaultdict(list)
         self._tables: dict[tuple[str, tuple[int, ...]], dict[Fact, list[Fact]]] = {}
-        for fact in facts:
+        self.facts = frozenset(facts)
+        for fact in self.facts:
             self._by_predicate[fact[0]].append(fact)
 
     def like(self, pattern: Fact) -> Sequence[Fact]:

@@ -10,7 +10,8 @@ from pddlkit.language.hierarchy import ROOT_TYPE
 from pddlkit.language.model import Action, Atom, Condition, Effect, Fact, Number, Task
 from pddlkit.language.writer import type_text
 from pddlkit.semantics.state import State, Step
-from pddlkit.semantics.world import Binding, Universe, World
+from pddlkit.semantics.universe import Universe
+from pddlkit.semantics.world import Binding, World
 
 
 class StepError(InputError):
@@ -49,7 +50,8 @@ class Simulator:
         return self.holds(self.task.problem.goal, state)
 
     def derived_facts(self, state: State) -> frozenset[Fact]:
-        return frozenset(self.world(state).derived)
+        indexes = map(self.world(state).derived, self.universe.derived_predicates)
+        return frozenset(fact for index in indexes for fact in index.facts)
 
     def applicable(self, state: State) -> list[Step]:
         """The steps that apply: actions in the domain's order, then by their arguments."""
@@ -112,4 +114,4 @@ def _fired(effect: Effect, outer: Binding, world: World) -> Iterator[tuple[Effec
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> StepError:
     hint = did_you_mean(name, known)
-    return StepError(f"there is no {kind} '{name}'" + (f"; {hint}" if hint else ""))
+    return StepError(f"there is no {kind} '{name}'" + (f" ({hint})" if hint else ""))

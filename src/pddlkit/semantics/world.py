@@ -1,7 +1,7 @@
 """When a condition holds."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import product
 
 from pddlkit.language.logic import conjuncts, free_variables
@@ -17,31 +17,13 @@ from pddlkit.language.model import (
     Not,
     Or,
     Rule,
-    Task,
     TypedName,
 )
-from pddlkit.language.strata import stratify
 from pddlkit.semantics.fact_index import FactIndex
 from pddlkit.semantics.state import State
+from pddlkit.semantics.universe import Universe
 
 Binding = Mapping[str, str]
-
-
-class Universe:
-    """What all states of a task have in common."""
-
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self.strata = stratify(task.domain.rules)
-        changing = task.domain.fluent_predicates
-        self.static = frozenset(fact for fact in task.problem.init if fact[0] not in changing)
-        self.members: Callable[[tuple[str, ...]], frozenset[str]] = cache(
-            lambda types: frozenset(task.objects_of(types))
-        )
-
-    @cached_property
-    def static_index(self) -> FactIndex:
-        return FactIndex(self.static)
 
 
 class World:
@@ -50,12 +32,29 @@ class World:
     def __init__(self, universe: Universe, state: State) -> None:
         self._universe = universe
         self._state = state
-        self.derived: set[Fact] = set()
-        self._derived_index = FactIndex(())
-        for stratum in universe.strata:
-            while new := {fact for rule in stratum for fact in self._follow(rule)} - self.derived:
-                self.derived |= new
-                self._derived_index = FactIndex(self.derived)
+        self._derived: dict[str, FactIndex] = {}
+
+    def derived(self, predicate: str) -> FactIndex:
+        """The facts of a derived predicate, worked out when first asked for."""
+        if predicate not in self._derived:
+            for stratum, is_static in self._universe.strata_for(predicate):
+                heads = dict.fromkeys(rule.head.name for rule in stratum)
+                if heads.keys() <= self._universe.derived_once.keys():
+                    self._derived |= {head: self._universe.derived_once[head] for head in heads}
+                elif not heads.keys() <= self._derived.keys():
+                    self._close(stratum)
+                    if is_static:
+                        self._universe.derived_once |= {head: self._derived[head] for head in heads}
+        return self._derived[predicate]
+
+    def _close(self, stratum: Sequence[Rule]) -> None:
+        facts: set[Fact] = set()
+        while True:
+            self._derived |= dict.fromkeys((rule.head.name for rule in stratum), FactIndex(facts))
+            new = {fact for rule in stratum for fact in self._follow(rule)} - facts
+            if not new:
+                return
+            facts |= new
 
     def _follow(self, rule: Rule) -> Iterator[Fact]:
         for binding in self.bindings(rule.head.parameters, rule.body, {}):
@@ -67,7 +66,9 @@ class World:
                 fact = condition.ground(binding)
                 if fact[0] == EQUALITY:
                     return fact[1] == fact[2]
-                return fact in self._state or fact in self.derived
+                if fact[0] in self._universe.derived_predicates:
+                    return fact in self.derived(fact[0]).facts
+                return fact in self._state
             case Not(part):
                 return not self.holds(part, binding)
             case And(parts):
@@ -163,7 +164,9 @@ class World:
                 yield {variable.name: found[variable.name] for variable in own}
 
     def _facts_matching(self, pattern: Fact, own: Sequence[TypedName]) -> Iterator[dict[str, str]]:
-        for index in (self._universe.static_index, self._fluent_index, self._derived_index):
+        is_derived = pattern[0] in self._universe.derived_predicates
+        stored = (self._universe.static_index, self._fluent_index)
+        for index in (self.derived(pattern[0]),) if is_derived else stored:
             for fact in index.like(pattern):
                 new = {variable.name: fact[pattern.index(variable.name)] for variable in own}
                 typed = all(new[v.name] in self._universe.members(v.types) for v in own)

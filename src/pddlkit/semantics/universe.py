@@ -1,0 +1,41 @@
+"""What all states of a task have in common."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from pddlkit.language.logic import literals
+from pddlkit.language.model import Rule, Task
+from pddlkit.language.strata import stratify
+from pddlkit.semantics.fact_index import FactIndex
+
+
+class Universe:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.derived_predicates = task.domain.derived_predicates
+        self.derived_once: dict[str, FactIndex] = {}
+        """Of the derived predicates that depend on static facts alone."""
+        self.strata_for = cache(self._strata_for)
+        changing = task.domain.fluent_predicates
+        self.static = frozenset(fact for fact in task.problem.init if fact[0] not in changing)
+        self.members: Callable[[tuple[str, ...]], frozenset[str]] = cache(
+            lambda types: frozenset(task.objects_of(types))
+        )
+
+    def _strata_for(self, predicate: str) -> list[tuple[list[Rule], bool]]:
+        """The strata that the predicate depends on, in order, and whether each is static."""
+        needed, strata = {predicate}, []
+        for stratum in reversed(stratify(self.task.domain.rules)):
+            if any(rule.head.name in needed for rule in stratum):
+                used = {atom.name for rule in stratum for atom, _ in literals(rule.body)}
+                needed |= used
+                strata.append((stratum, used))
+        changing, result = set(self.task.domain.fluent_predicates), []
+        for stratum, used in reversed(strata):
+            result.append((stratum, changing.isdisjoint(used)))
+            changing.update(rule.head.name for rule in stratum if not result[-1][1])
+        return result
+
+    @cached_property
+    def static_index(self) -> FactIndex:
+        return FactIndex(self.static)
