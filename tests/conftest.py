@@ -27,3 +27,9 @@ def cli(capsys):
         return Result(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(autouse=True)
+def no_configured_model(monkeypatch):
+    for name in ("PDDLKIT_MODEL", "PDDLKIT_BASE_URL", "PDDLKIT_API_KEY"):
+        monkeypatch.delenv(name, raising=False)

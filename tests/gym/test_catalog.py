@@ -49,6 +49,11 @@ def test_files_without_a_partner_are_left_out(own):
     assert len(Benchmark(own).skipped) == 2
 
 
+def test_two_problems_of_one_number_are_not_guessed_between(own):
+    shutil.copy(own / "pddl/courier/problem0.pddl", own / "pddl/courier/problem0_old.pddl")
+    assert {task.domain for task in Benchmark(own).tasks} == {"Greenhouse"}
+
+
 def test_texts_saved_on_windows(own):
     for path in own.glob("prompts/*/*.md"):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")

@@ -96,4 +96,4 @@ def test_gymnasium_accepts_it_and_it_agrees_with_the_simulator(source):
         assert {fact: fact in state for fact in env.facts} == dict(
             zip(env.facts, map(bool, bits), strict=True)
         )
-        assert reward == environment.is_goal(state)
+        assert reward == (info["legal"] and environment.is_goal(state))

@@ -2,6 +2,8 @@ import csv
 import json
 import subprocess
 import sys
+import time
+from urllib.error import URLError
 from xml.etree import ElementTree
 
 import pytest
@@ -45,15 +47,38 @@ def test_solver_sees_no_ground_truth(tmp_path):
 
 
 def test_service_failures_are_kept_apart_and_tried_again(tmp_path):
-    errors = [ToolError("503"), ConnectionError("down"), KeyError("bug"), SystemExit(1)]
+    errors = [ToolError("503"), URLError("down"), TimeoutError("too hard"), SystemExit(1)]
 
     def failing(request):
         raise errors.pop(0)
 
     first = gym.run(failing, TASKS, tmp_path, name="m", jobs=1).total
-    assert (first.not_judged, first.l0) == (2, 2)
+    assert (first.not_judged, first.l0, first.l1, first.judged) == (2, 1, 1, "2 of 4")
     second = gym.run(one_of_each, TASKS, tmp_path, name="m")
-    assert [record.level for record in second.records] == [3, 2, 0, 0]
+    assert [record.level for record in second.records] == [3, 2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("given", "level"),
+    [
+        (gym.Answer(ANSWERS[0], input_tokens=None), 3),
+        ([step.strip("()").split() for step in ANSWERS[0]], 3),
+        (json.dumps(ANSWERS[0], indent=1), 3),
+        (gym.Answer(ANSWERS[0], model_calls=-1), None),
+        ({"plan": ANSWERS[0]}, None),
+    ],
+)
+def test_forms_of_an_answer(tmp_path, given, level):
+    assert gym.run(lambda request: given, TASKS[:1], tmp_path, name="m").records[0].level == level
+
+
+def test_resuming_gets_past_attempts_that_always_fail(tmp_path):
+    def down(request):
+        time.sleep(0.01)
+        raise ConnectionError
+
+    left = [gym.run(down, TASKS, tmp_path, repeats=5, jobs=1).total.not_run for _ in range(2)]
+    assert left[0] > left[1] == 0
 
 
 def test_folder_of_another_method_or_a_running_one_is_refused(tmp_path):

@@ -20,6 +20,8 @@ COMMANDS = {
     "plan": "Find a plan, or explain why there is none.",
     "validate": "Run a plan and say where and why it fails.",
     "inspect": "Show how the files were understood.",
+    "formalize": "Turn English into PDDL and a checked plan, with a language model.",
+    "mcp": "Serve these tools to a coding agent.",
     "gym list": "List the tasks of a benchmark.",
     "gym show": "Show what a method sees of a task.",
     "gym fetch": "Download NL-pddlgym.",

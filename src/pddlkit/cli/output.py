@@ -77,7 +77,7 @@ def report_error(
         result["error"] = next(each.message for each in found if each.severity == "error")
         result["diagnostics"] = [each.as_dict() for each in found]
     else:
-        tell(f"error: {printable(str(error))}")
+        tell("\n".join(map(printable, f"error: {error}".split("\n"))))
     if as_json:
         print_json(result)
     if isinstance(error, ToolError):

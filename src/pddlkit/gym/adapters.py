@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pddlkit.errors import InputError
 from pddlkit.extras import require_extra
 from pddlkit.gym.catalog import GymTask
 from pddlkit.gym.environment import Environment
@@ -13,6 +14,8 @@ def make_env(task: GymTask | Task, **options: Any) -> Any:
     require_extra("gymnasium", "gymnasium")
     import gymnasium
 
+    if not isinstance(task, GymTask | Task):
+        raise InputError("expected a task from Benchmark.task or from pddlkit.load")
     environment = task.environment() if isinstance(task, GymTask) else Environment(task)
 
     spec = gymnasium.envs.registration.EnvSpec(

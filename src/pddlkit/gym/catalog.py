@@ -61,9 +61,7 @@ class GymTask:
 
     def digest(self) -> str:
         """Of the content, whatever the line ends."""
-        paths = (value for value in vars(self).values() if isinstance(value, Path))
-        texts = "\0".join(Source.read(path).text for path in paths)
-        return sha256(texts.encode()).hexdigest()[:16]
+        return _digest(value for value in vars(self).values() if isinstance(value, Path))
 
 
 class Benchmark:
@@ -125,15 +123,15 @@ class Benchmark:
             return
         problems = _problem_files(list(texts), _listing(self._folders[key], ".pddl"))
         facts = _FACTS["sets"].get(name, {})
-        is_known = facts.get("size") == len(texts)
+        described, schemas, objects = (paths[domain] for paths in self._texts.values())
+        is_known = "text" in facts and _digest([described]).startswith(facts["text"])
         for number, text in texts.items():
             if number not in problems:
-                self.skipped.append(f"{text.name} has no problem in {self._folders[key]}")
+                self.skipped.append(f"{text.name} has no one problem in {self._folders[key]}")
                 continue
             split = "test"
             if is_known and "val" in facts:
                 split = "val" if number in facts["val"] else "train"
-            described, schemas, objects = (paths[domain] for paths in self._texts.values())
             files = (described, text, schemas, objects, pddl, problems[number])
             faults = _known_faults(text.stem) if is_known else ()
             yield GymTask(text.stem, described.stem, split, *files, faults)
@@ -151,7 +149,7 @@ def _root(data: FilePath | None) -> Path:
             raise InputError("NL-pddlgym is not downloaded yet; run 'pddlkit gym fetch'")
     for root in (folder / "nl_pddlgym", folder):
         if (root / "prompts" / "problems").is_dir():
-            return root
+            return root.absolute()
     raise InputError(f"{folder} is no benchmark: it has no folder [nl_pddlgym/]prompts/problems")
 
 
@@ -160,8 +158,14 @@ def _problem_files(numbers: Sequence[int], files: Sequence[Path]) -> dict[int, P
     numbered = {int(found[-1]): path for path in files if (found := re.findall(r"\d+", path.stem))}
     if len(files) == len(numbers) and not numbered.keys() >= set(numbers):
         return dict(zip(numbers, files, strict=True))
-    # With neither the same numbers nor the same count, any pairing would be a guess.
+    # With a number twice, or neither the same numbers nor as many, any pairing would be a guess.
+    if len(numbered) < sum(bool(re.search(r"\d", path.stem)) for path in files):
+        return {}
     return numbered if numbered.keys() >= set(numbers) or numbered.keys() <= set(numbers) else {}
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    return sha256("\0".join(Source.read(path).text for path in paths).encode()).hexdigest()[:16]
 
 
 def _known_faults(task_id: str) -> tuple[str, ...]:

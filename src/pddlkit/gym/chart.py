@@ -36,7 +36,7 @@ def chart_svg(reports: Sequence[Report]) -> str:
             parts += [_text(left - 16, y + 13, str(number + 1)), *_bar(row, left, y)]
             y += _LINE
         y += 8
-    width = max(left + _BAR_WIDTH + 190, 24 + round(_CHARACTER * max(map(len, keys))))
+    width = max(left + _BAR_WIDTH + 290, 24 + round(_CHARACTER * max(map(len, keys))))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y}" '
         f'viewBox="0 0 {width} {y}" font-family="sans-serif" font-size="13">\n'
@@ -53,7 +53,9 @@ def _bar(row: Row, left: int, y: int) -> Iterator[str]:
         width = _BAR_WIDTH * row.levels[level] / sum(row.levels)
         yield _box(x, y, width, _COLOURS[level])
         x += width
-    figures = f"{row.strict:.0%} ({row.strict_low:.0%} to {row.strict_high:.0%}), n={row.tasks}"
+    figures = (
+        f"{row.strict:.0%} ({row.strict_low:.0%} to {row.strict_high:.0%}), {row.judged} judged"
+    )
     yield _text(x + 8, y + 13, figures)
 
 

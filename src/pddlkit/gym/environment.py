@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from textwrap import shorten
 
 from pddlkit.errors import InputError
 from pddlkit.language.diagnostics import counted
@@ -30,6 +31,7 @@ class Environment:
     """`task` is the ground truth as plain PDDL: the action predicates are taken out of it."""
 
     def __init__(self, source: Task) -> None:
+        self._source = source
         comment = _ACTIONS_COMMENT.search(source.sources[0].text) if source.sources else None
         self.action_predicates = tuple(
             comment[1].replace(";", " ").lower().split() if comment else ()
@@ -48,15 +50,18 @@ class Environment:
     def load(cls, domain: FilePath, problem: FilePath) -> "Environment":
         return cls(load(domain, problem))
 
+    def __reduce__(self) -> tuple[type["Environment"], tuple[Task]]:
+        return Environment, (self._source,)
+
     def __deepcopy__(self, memo: object) -> "Environment":
         return self  # it never changes, and Gymnasium copies the arguments of an environment
 
     def is_goal(self, state: State) -> bool:
         return self.simulator.is_goal(state)
 
-    def step(self, state: State, step: Step) -> State:
+    def step(self, state: State, step: Step, explain: bool = True) -> State:
         """The next state. Raises `StepError` with the reason if the step does not apply."""
-        return self.simulator.apply(state, self.resolve(state, step))
+        return self.simulator.apply(state, self.resolve(state, step, explain))
 
     def applicable(self, state: State) -> list[Step]:
         return list(dict.fromkeys(map(self.project, self.simulator.applicable(state))))
@@ -67,8 +72,8 @@ class Environment:
         name, *arguments = form.ground(self.simulator.bind(operator)[1])
         return Step(name, tuple(arguments))
 
-    def resolve(self, state: State, step: Step) -> Step:
-        """The first operator of the domain that applies, with its least arguments as strings."""
+    def resolve(self, state: State, step: Step, explain: bool = True) -> Step:
+        """The first operator of the domain that applies, with the alphabetically first arguments."""
         candidates = list(self._candidates(step))
         world = self.simulator.world(state)
         for action, binding in candidates:
@@ -76,7 +81,8 @@ class Environment:
             for arguments in sorted(tuple(b[p.name] for p in action.parameters) for b in found):
                 if self.simulator.applies(state, Step(action.name, arguments)):
                     return Step(action.name, arguments)
-        lacking = min((self._lacking(state, *each) for each in candidates), key=len, default=[])
+        misses = (self._lacking(state, *each) for each in candidates if explain)
+        lacking = min(misses, key=len, default=[])
         raise StepError(f"it needs {' and '.join(lacking[:5])}" if lacking else "no operator fits")
 
     def _candidates(self, step: Step) -> Iterator[tuple[Action, Binding]]:
@@ -109,7 +115,8 @@ class Environment:
             return all(atom.name not in fluent for atom, _ in literals(part))
 
         miss = near_miss(world, _unbound(action, binding), action.precondition, binding, is_static)
-        return [condition_text(substitute(part, miss.bindings[0])) for part, _ in miss.failed]
+        texts = (condition_text(substitute(part, miss.bindings[0])) for part, _ in miss.failed)
+        return [shorten(text, 120, placeholder=" ...") for text in texts]
 
     def _form(self, action: Action) -> Atom:
         if not self.action_predicates:

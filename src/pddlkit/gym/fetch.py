@@ -8,6 +8,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from pddlkit.errors import InputError, ToolError
@@ -68,9 +69,11 @@ def _download(url: str, archive: Path, progress: FetchProgress | None) -> None:
             if response.length:
                 raise OSError("the connection ended early")
     except (OSError, HTTPException, ValueError) as error:
+        advice = "clone the repository and give its folder as --data"
+        if not isinstance(error, HTTPError):
+            advice = f"if this machine is offline, {advice}"
         raise ToolError(
-            f"cannot download {url}: {getattr(error, 'reason', error)}. If this machine is "
-            "offline, clone the repository elsewhere and give its folder as --data"
+            f"cannot download {url}: {getattr(error, 'reason', error)}; {advice}"
         ) from error
 
 

@@ -56,7 +56,7 @@ class PddlEnv(gymnasium.Env[Bits, np.int64]):
         ended = self._is_goal or not self._successors
         return (
             self._observation(),
-            float(self._is_goal),
+            float(legal and self._is_goal),
             ended,
             False,
             self._info() | {"legal": legal},

@@ -46,6 +46,11 @@ class Row(NamedTuple):
     def levels(self) -> tuple[int, int, int, int]:
         return self.l0, self.l1, self.l2, self.l3
 
+    @property
+    def judged(self) -> str:
+        """Such as "7 of 8" attempts."""
+        return f"{sum(self.levels)} of {sum(self.levels) + self.not_judged + self.not_run}"
+
 
 class Report:
     def __init__(self, folder: FilePath) -> None:

@@ -1,19 +1,20 @@
 """Run a method on many tasks at once, keeping each result as soon as it exists."""
 
+import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from typing import Any
 
-from pddlkit.errors import InputError, PddlkitError, ToolError
+from pddlkit.errors import InputError, PddlkitError
 from pddlkit.files import make_folder
 from pddlkit.gym import oracle
 from pddlkit.gym.catalog import GymTask
 from pddlkit.gym.records import Manifest, Record, RunFolder
 from pddlkit.gym.report import Report
 from pddlkit.gym.scoring import score
-from pddlkit.gym.solver import Answer, Solver
+from pddlkit.gym.solver import Solver, is_service_failure, understood
 from pddlkit.language.source import FilePath
 from pddlkit.planning import fast_downward
 
@@ -44,17 +45,22 @@ def run(
     if isinstance(solver, oracle.Oracle):
         name, settings = oracle.LABEL, vars(solver)
     method = name or str(getattr(solver, "__name__", type(solver).__name__))
+    if method == "<lambda>":
+        raise InputError("give the method a name, by which a resumed run can be told from another")
     listed = {task.id: {"domain": task.domain, "digest": task.digest()} for task in tasks}
-    manifest = Manifest(method, dict(settings or {}), is_oracle, repeats, listed)
-    store = RunFolder(make_folder(folder))
+    manifest = Manifest(
+        method, json.loads(json.dumps(settings or {}, default=str)), is_oracle, repeats, listed
+    )
+    store = RunFolder(make_folder(folder).absolute())
     with store.locked():
         if store.exists():
             manifest = _continued(store.manifest(), manifest, store)
         store.write(manifest)
         make_folder(store.path / "records")
-        judged = {(r.task, r.repeat) for r in store.records(manifest) if r.level is not None}
+        levels = {(record.task, record.repeat): record.level for record in store.records(manifest)}
         attempts = [(task, repeat) for repeat in range(1, repeats + 1) for task in tasks]
-        open_attempts = [(task, n) for task, n in attempts if (task.id, n) not in judged]
+        open_attempts = [(task, n) for task, n in attempts if levels.get((task.id, n)) is None]
+        open_attempts.sort(key=lambda each: (each[0].id, each[1]) in levels)  # new ones first
         pool, failures = ThreadPoolExecutor(jobs), 0
         try:
             futures = [
@@ -80,8 +86,9 @@ def _continued(old: Manifest, new: Manifest, store: RunFolder) -> Manifest:
     if (old.method, old.settings) != (new.method, new.settings):
         settings = f" with {old.settings}" if old.settings else ""
         raise InputError(f"{store.path} holds a run of {old.method}{settings}; use a new folder")
+    judged = {record.task for record in store.records(old) if record.level is not None}
     for task_id, entry in new.tasks.items():
-        if old.tasks.get(task_id, entry) != entry:
+        if task_id in judged and old.tasks[task_id] != entry:
             raise InputError(f"{store.path} holds a run on another {task_id}; use a new folder")
     return replace(old, repeats=max(old.repeats, new.repeats), tasks=old.tasks | new.tasks)
 
@@ -106,24 +113,28 @@ def _judged(
     started = time.monotonic()
     try:
         given = solver.answer(environment) if isinstance(solver, oracle.Oracle) else solver(request)
-        answer = given if isinstance(given, Answer) else Answer(given)
-        steps = answer.plan.splitlines() if isinstance(answer.plan, str) else answer.plan
-        record = replace(
-            record,
-            level=int(answer.valid_pddl),
-            reason=answer.note and str(answer.note),
-            plan=None if steps is None else [str(step) for step in steps],
-            model_calls=int(answer.model_calls),
-            input_tokens=int(answer.input_tokens),
-            output_tokens=int(answer.output_tokens),
+    except BaseException as error:  # this is a worker thread, so it is not the user's Ctrl-C
+        seconds = round(time.monotonic() - started, 3)
+        if is_service_failure(error):
+            return replace(record, reason=f"a service failed: {error}", seconds=seconds)
+        reason = f"the method raised {type(error).__name__}: {error}"
+        return replace(
+            record, level=int(isinstance(error, TimeoutError)), reason=reason, seconds=seconds
         )
-    except (ToolError, ConnectionError, TimeoutError) as error:
-        record = replace(record, reason=f"a service failed: {error}")
-    except (Exception, SystemExit) as error:  # the method's own fault, so it counts against it
-        record = replace(
-            record, level=0, reason=f"the method raised {type(error).__name__}: {error}"
-        )
-    record = replace(record, seconds=round(time.monotonic() - started, 3))
+    try:
+        answer, steps = understood(given)
+    except InputError as error:
+        return replace(record, reason=str(error))
+    record = replace(
+        record,
+        level=int(answer.valid_pddl),
+        reason=answer.note,
+        plan=steps,
+        seconds=round(time.monotonic() - started, 3),
+        model_calls=answer.model_calls,
+        input_tokens=answer.input_tokens,
+        output_tokens=answer.output_tokens,
+    )
     if record.plan is None:
         return record
     result = score(environment, record.plan)

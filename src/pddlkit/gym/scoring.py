@@ -1,13 +1,13 @@
 """Whether a plan solves a task, strictly and as the benchmark's released evaluator has it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pddlkit.gym.environment import Environment
 from pddlkit.language.diagnostics import PddlError, counted
 from pddlkit.language.logic import substitute
 from pddlkit.language.writer import condition_text
-from pddlkit.planning.plan_text import parse_plan
+from pddlkit.planning.plan_text import parse_plan, plan_text
 from pddlkit.semantics.simulator import StepError
 from pddlkit.semantics.state import State, Step
 
@@ -31,7 +31,7 @@ def score(environment: Environment, plan: Iterable[Step | str] | str) -> Score:
         try:
             if isinstance(step, str):
                 raise StepError("this is not a step")
-            state = environment.step(state, step)
+            state = environment.step(state, step, explain=failed_step is None)
         except StepError as error:
             if failed_step is None:
                 failed_step, reason = count, f"step {count}, {str(step)[:200]}: {error}"
@@ -41,13 +41,14 @@ def score(environment: Environment, plan: Iterable[Step | str] | str) -> Score:
     return Score(reason is None, reason is None or passed_goal, failed_step, reason, count)
 
 
-def _steps(plan: Iterable[Step | str] | str) -> Iterator[Step | str]:
+def _steps(plan: Iterable[Step | str] | str) -> list[Step | str]:
     """What cannot be read stays a string, and so becomes an illegal step."""
-    for item in plan.splitlines() if isinstance(plan, str) else plan:
-        try:
-            yield from [item] if isinstance(item, Step) else parse_plan(item)
-        except PddlError:
-            yield item
+    text = plan if isinstance(plan, str) else plan_text(plan)
+    try:
+        return list(parse_plan(text))
+    except PddlError:
+        lines = text.splitlines()
+        return [step for line in lines for step in _steps(line)] if lines[1:] else [text.strip()]
 
 
 def _unmet(environment: Environment, state: State) -> str:

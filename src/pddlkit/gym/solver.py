@@ -4,10 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import cast
 
-from pddlkit.errors import InputError
+from pddlkit.errors import InputError, ToolError
+from pddlkit.semantics.state import Step
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,54 @@ class Answer:
 
 
 Solver = Callable[[Request], Answer | Sequence[str] | str | None]
-"""May return a plan alone. It raises `ToolError`, `ConnectionError` or `TimeoutError` when a
-service that it depends on fails, which is then not counted as a wrong answer."""
+"""May return a plan alone."""
+
+_NETWORK_LIBRARIES = (
+    "urllib",
+    "http",
+    "ssl",
+    "socket",
+    "requests",
+    "aiohttp",
+    "openai",
+    "anthropic",
+)
+
+
+def is_service_failure(error: BaseException | None) -> bool:
+    """Whether this, or what caused it, is a `ToolError` or an error of the network."""
+    for _ in range(20):
+        if error is None:
+            break
+        from_network = type(error).__module__.startswith(_NETWORK_LIBRARIES)
+        if from_network or isinstance(error, ToolError | ConnectionError):
+            return True
+        error = error.__cause__
+    return False
+
+
+def understood(given: object) -> tuple[Answer, list[str] | None]:
+    """What a method returned, with its counts made sound, and the lines of its plan."""
+    answer = given if isinstance(given, Answer) else Answer(cast("str", given))
+    plan: object = answer.plan.splitlines() if isinstance(answer.plan, str) else answer.plan
+    counts = [
+        count or 0 for count in (answer.model_calls, answer.input_tokens, answer.output_tokens)
+    ]
+    if not all(isinstance(count, Real) and 0 <= float(count) < 1e15 for count in counts):
+        raise InputError(f"the method's counts of calls and tokens make no sense: {counts}")
+    calls, sent, received = map(int, counts)
+    answer = Answer(
+        answer.plan, bool(answer.valid_pddl), calls, sent, received, str(answer.note or "") or None
+    )
+    if plan is None:
+        return answer, None
+    if not isinstance(plan, list | tuple):
+        raise InputError(f"the method returned a {type(plan).__name__}, not a list of steps")
+    is_words = [isinstance(step, list | tuple) and not isinstance(step, Step) for step in plan]
+    return answer, [
+        f"({' '.join(map(str, s))})" if words else str(s)
+        for s, words in zip(plan, is_words, strict=True)
+    ]
 
 
 def import_solver(name: str) -> Solver:

@@ -60,6 +60,21 @@ def read_tree(report: Report) -> list[Node] | None:
     return None
 
 
+def read_expressions(report: Report) -> list[Node]:
+    """The nodes of a short text that is no file, such as a condition."""
+    tokens = tokenize(report)
+    result = _nest(tokens) if tokens else []
+    if isinstance(result, _Fault):
+        at = tokens[min(result.position, len(tokens) - 1)]
+        report.error(
+            "syntax", at, f"the parentheses are unbalanced, or nested beyond {MAX_NESTING}"
+        )
+        return []
+    if not result:
+        report.file_error("syntax", "expected a condition such as (at a b)")
+    return result
+
+
 def _report_no_definition(tokens: list[Token], report: Report) -> None:
     """Whatever else is wrong with such a file is beside the point."""
     report.clear()

@@ -13,6 +13,7 @@ from pddlkit.language.diagnostics import counted
 _FORMATS = {".csv": csv_text, ".svg": chart_svg}
 _TITLES = (
     "Tasks",
+    "Judged",
     "L0",
     "L1",
     "L2",
@@ -82,7 +83,7 @@ def _cells(row: Row) -> list[str]:
     tokens = None if row.input_tokens is None else row.input_tokens + (row.output_tokens or 0)
     interval = f"{shown(row.strict_low, '.0%')[:-1]}-{shown(row.strict_high, '.0%')}"
     return [
-        *map(str, (row.tasks, *row.levels)),
+        *map(str, (row.tasks, row.judged, *row.levels)),
         shown(row.strict, ".1%"),
         "-" if row.strict is None else interval,
         shown(row.strict_deviation, ".1%"),

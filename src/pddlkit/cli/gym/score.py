@@ -6,7 +6,7 @@ from pddlkit.cli.gym.options import add_data
 from pddlkit.cli.output import Status, print_fields, print_json, print_text
 from pddlkit.gym.catalog import Benchmark
 from pddlkit.gym.scoring import score
-from pddlkit.planning.plan_text import load_plan
+from pddlkit.language.source import read_prose
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Status:
     task = Benchmark(options.data).task(options.task)
-    result = score(task.environment(), load_plan(options.plan))
+    result = score(task.environment(), read_prose(options.plan))
     if options.json:
         print_json({"task": task.id, **vars(result), "level": 3 if result.solved else 2})
     else:

@@ -1,0 +1,157 @@
+"""Run a method to its end, whatever happens on the way."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Literal
+
+from pddlkit.coder.job import Event, Job
+from pddlkit.coder.outputs import NAMES, RECORDING, read_recording, write_outputs
+from pddlkit.coder.settings import Settings
+from pddlkit.errors import InputError
+from pddlkit.extras import require_extra
+from pddlkit.files import check_writable, make_folder
+from pddlkit.gym.solver import Answer, Request, Solver
+from pddlkit.language.reader import read_texts
+from pddlkit.language.source import FilePath
+from pddlkit.llm.messages import Model, ModelError
+from pddlkit.llm.session import BudgetSpent
+
+Status = Literal["solved", "no-plan", "invalid-pddl", "model-failed", "interrupted"]
+
+
+@dataclass(frozen=True)
+class Formalization:
+    """A plan is guaranteed only for the generated PDDL, and for the method `direct` not at all."""
+
+    status: Status
+    domain: str | None
+    problem: str | None
+    plan: list[str] | None
+    mapped_plan: list[str] | None
+    """In the target schemas and object names."""
+    critic_accepts: bool | None
+    notes: list[str]
+    model_calls: int
+    input_tokens: int
+    output_tokens: int
+
+
+def formalize(
+    request: Request,
+    model: Model,
+    settings: Settings | None = None,
+    *,
+    domain: str | None = None,
+    folder: FilePath | None = None,
+    observer: Callable[[Event], None] | None = None,
+) -> Formalization:
+    """With the text of a `domain`, only the problem is written.
+
+    A failure of the model is a status, not an exception. The `folder` is written then too, and
+    also before Ctrl-C is passed on.
+    """
+    settings = settings or Settings()
+    if not (request.domain_text + request.problem_text).strip():
+        raise InputError("the description is empty")
+    if domain is not None:
+        read_texts(domain).checked_domain()
+    if settings.method == "agent":
+        require_extra("pydantic", "llm")
+    job = Job(request, model, settings, domain, observer)
+    output = None if folder is None else _prepared(folder)
+    notes: list[str] = []
+    status: Status | None = "interrupted"
+    try:
+        _run(job, notes)
+        status = None
+    except ModelError as error:
+        status = "model-failed"
+        notes.insert(0, str(error))
+        job.log("The model failed", str(error))
+    finally:
+        result = _result(job, status, notes)
+        if output:
+            write_outputs(output, job, asdict(result))
+    return result
+
+
+def replay(
+    recording: FilePath,
+    *,
+    folder: FilePath | None = None,
+    observer: Callable[[Event], None] | None = None,
+) -> Formalization:
+    """Run again on the recorded replies. The tools really run; no model is called."""
+    request, model, settings, domain = read_recording(recording)
+    return formalize(request, model, settings, domain=domain, folder=folder, observer=observer)
+
+
+def as_solver(model: Model, settings: Settings) -> Solver:
+    """A method for `pddlkit.gym.run`."""
+
+    def solve(request: Request) -> Answer:
+        result = formalize(request, model, settings, folder=request.folder)
+        if result.status == "model-failed":
+            raise ModelError(result.notes[0])
+        usage = result.model_calls, result.input_tokens, result.output_tokens
+        return Answer(
+            result.mapped_plan, result.status != "invalid-pddl", *usage, "; ".join(result.notes)
+        )
+
+    return solve
+
+
+def _prepared(folder: FilePath) -> Path:
+    path = make_folder(folder)
+    check_writable(path / RECORDING)
+    if not (path / RECORDING).exists() and (taken := [n for n in NAMES if (path / n).exists()]):
+        raise InputError(
+            f"{path / taken[0]} is not from an earlier run and would be lost; use another folder"
+        )
+    return path
+
+
+def _run(job: Job, notes: list[str]) -> None:
+    settings, request = job.settings, job.request
+    if (request.schemas or request.objects) and settings.max_calls > 1:
+        job.session.max_calls = settings.max_calls - 1  # the last is kept for the mapping
+    try:
+        import_module(f"{__package__}.{settings.method}").run(job)
+    except BudgetSpent as error:
+        notes.append(str(error))
+        job.log("Stopped", str(error))
+    job.session.max_calls = settings.max_calls
+    if settings.method != "direct":
+        notes += job.finish()
+    if job.solution:
+        notes += job.mapped(job.solution).misfits
+
+
+def _result(job: Job, status: Status | None, notes: list[str]) -> Formalization:
+    solution, texts = job.solution, job.workspace.texts
+    plan = mapped = verdict = None
+    job.session.max_calls = 0  # nothing more is asked
+    if solution:
+        texts, verdict = solution.texts, job.verdicts.get(tuple(solution.steps))
+        plan, mapped = (
+            [str(step) for step in steps] for steps in (solution.steps, job.mapped(solution).steps)
+        )
+        status = status or "solved"
+    elif status is None:
+        is_valid = job.settings.method == "direct" or (
+            len(texts) == 2 and not job.workspace.errors()
+        )
+        status = "no-plan" if is_valid else "invalid-pddl"
+    accepts = verdict.accepted if verdict else None
+    return Formalization(
+        status,
+        texts.get("domain"),
+        texts.get("problem"),
+        plan,
+        mapped,
+        accepts,
+        notes,
+        **job.session.usage,
+    )

@@ -1,0 +1,1 @@
+"""pddlkit's tools for outside agents, over the Model Context Protocol."""

@@ -1,0 +1,194 @@
+"""Questions about what a model permits, for finding out whether it says what was meant."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from pddlkit.errors import LimitError
+from pddlkit.grounding.ground_task import GroundTask
+from pddlkit.grounding.grounder import ground
+from pddlkit.language.condition import parse_condition
+from pddlkit.language.model import Task
+from pddlkit.language.writer import fact_text
+from pddlkit.planning.limits import Limits
+from pddlkit.planning.planner import plan
+from pddlkit.planning.validator import Change, validate
+from pddlkit.semantics.state import Step
+from pddlkit.space.expander import Expander
+from pddlkit.space.graph import pack, unpack
+
+SECONDS = 10
+_MEMORY = "1G"
+_NEAREST_STATES = 1500
+_WALKS = 20
+_WALK_LENGTH = 80
+_MOST_FINDINGS = 10
+
+
+def probe(
+    task: Task,
+    steps: Sequence[Step | str] = (),
+    condition: str | None = None,
+    known_plan: Iterable[Step] | None = None,
+) -> str:
+    """Try the steps and look for the condition; with neither, survey the task."""
+    answers = [try_steps(task, steps)] if steps else []
+    answers += [reach(task, condition)] if condition else []
+    return "\n".join(answers) or survey(task, known_plan)
+
+
+def try_steps(task: Task, steps: Iterable[Step | str]) -> str:
+    """What each step changes, and why the first that does not apply does not."""
+    result = validate(task, steps)
+    lines = abridged(
+        [f"{n}. {_change_text(change)}" for n, change in enumerate(result.trace, 1)], 15, 10
+    )
+    if result.failed_step:
+        return "\n".join([*lines, str(result).removeprefix("The plan is invalid: ")])
+    goal = "holds" if result.valid else f"still needs {', '.join(abridged(result.unmet, 8, 0))}"
+    return "\n".join([*lines, f"All steps apply. The goal {goal}."])
+
+
+def reach(task: Task, condition: str) -> str:
+    """Whether some reachable state satisfies a PDDL condition, with a way there or the reason."""
+    asked = replace(task, problem=replace(task.problem, goal=parse_condition(task, condition)))
+    result = plan(asked, time_limit=SECONDS, max_memory=_MEMORY)
+    if result.plan is not None:
+        return (
+            f"Reachable, by {' '.join(abridged(result.plan, 20, 5))}"
+            if result.plan
+            else "It holds at the start."
+        )
+    if result.status == "limit":
+        return f"Unknown. {result.explanation}"
+    return f"Not reachable: {str(result.explanation).removeprefix('There is no plan: ')}"
+
+
+def survey(task: Task, known_plan: Iterable[Step] | None = None) -> str:
+    """Surprising things that happen in the nearest states and along seeded random walks."""
+    limits = Limits(SECONDS, _MEMORY)
+    try:
+        tour = _Tour(ground(task, limits), limits)
+    except LimitError as error:
+        return f"The task is too large to explore: {error}."
+    findings = list(islice(tour.findings(), _MOST_FINDINGS))
+    names = [action.name for action in task.domain.actions]
+    if idle := [name for name in names if name not in tour.applied]:
+        findings.append(f"Applied in none of these states: {', '.join(idle)}.")
+    if known_plan is not None:
+        used = {step.name for step in known_plan}
+        if spare := [name for name in names if name in tour.applied - used]:
+            findings.append(f"Never needed for the goal: {', '.join(spare)}.")
+    extent = f"all {len(tour.parents)}" if tour.complete else f"{len(tour.parents)} of the"
+    header = f"Explored {extent} reachable states. Compare with what the description allows:"
+    return "\n- ".join([header, *(findings or ["Nothing stands out."])])
+
+
+def abridged(lines: list[str], first: int, last: int) -> list[str]:
+    if len(lines) <= first + last + 1:
+        return lines
+    return [
+        *lines[:first],
+        f"... {len(lines) - first - last} more ...",
+        *lines[len(lines) - last :],
+    ]
+
+
+def _change_text(change: Change) -> str:
+    data = change.as_dict()
+    parts = [f"{word} {' '.join(data[word])}" for word in ("added", "deleted") if data[word]]
+    return f"{change.step} {'; '.join(parts) or 'changes nothing'}"
+
+
+class _Tour:
+    def __init__(self, task: GroundTask, limits: Limits) -> None:
+        self._task = task
+        self._limits = limits
+        self._expander = Expander(task)
+        self._start = pack(task.initial)
+        self.parents: dict[int, tuple[int, int] | None] = {self._start: None}
+        self.applied: set[str] = set()
+        self._stuck: int | None = None
+        queue = deque([self._start])
+        while queue and len(self.parents) < _NEAREST_STATES and limits.seconds_left():
+            state = queue.popleft()
+            for action, successor in self._successors(state):
+                if successor not in self.parents:
+                    self.parents[successor] = state, action
+                    queue.append(successor)
+        self.complete = not queue
+        random = Random(0)
+        for _ in range(0 if self.complete else _WALKS):
+            self._walk(random)
+
+    def findings(self) -> Iterator[str]:
+        if self._expander.expand(self._start)[0]:
+            yield "The goal holds before any step."
+        yield from self._crowding()
+        yield from self._vanishing()
+        if self._stuck is not None:
+            yield f"No action applies, short of the goal, {self._path(self._stuck)}."
+
+    def _successors(self, state: int) -> list[tuple[int, int]]:
+        is_goal, successors = self._expander.expand(state)
+        found = list(successors)
+        self.applied.update(self._task.actions[action].name for action, _ in found)
+        if not found and not is_goal and self._stuck is None:
+            self._stuck = state
+        return found
+
+    def _walk(self, random: Random) -> None:
+        state = self._start
+        for _ in range(_WALK_LENGTH):
+            by_name = defaultdict(list)  # so that an action with many groundings is no likelier
+            for edge in self._successors(state) if self._limits.seconds_left() else ():
+                by_name[self._task.actions[edge[0]].name].append(edge)
+            if not by_name:
+                return
+            action, successor = random.choice(random.choice(list(by_name.values())))
+            self.parents.setdefault(successor, (state, action))
+            state = successor
+
+    def _crowding(self) -> Iterator[str]:
+        """Facts that differ in one argument, of which the start has at most one, true together."""
+        groups: defaultdict[tuple[str, int], defaultdict[object, int]] = defaultdict(
+            lambda: defaultdict(int)
+        )
+        for bit, fact in enumerate(self._task.facts):
+            for place in range(1, len(fact)):
+                groups[fact[0], place][fact[:place] + fact[place + 1 :]] |= 1 << bit
+        for by_rest in groups.values():
+            masks = [mask for mask in by_rest.values() if mask.bit_count() > 1]
+            if any((self._start & mask).bit_count() > 1 for mask in masks):
+                continue
+            pairs = ((state, state & mask) for state in self.parents for mask in masks)
+            if found := next((pair for pair in pairs if pair[1].bit_count() > 1), None):
+                both = [fact_text(self._task.facts[bit]) for bit in islice(unpack(found[1]), 2)]
+                yield f"{' and '.join(both)} can hold together, {self._path(found[0])}."
+            if not self._limits.seconds_left():
+                return
+
+    def _vanishing(self) -> Iterator[str]:
+        """Objects that a relation places at the start, and that no changing fact mentions later."""
+        mentions: defaultdict[str, int] = defaultdict(int)
+        placed: dict[str, str] = {}
+        for bit, fact in enumerate(self._task.facts):
+            for name in fact[1:]:
+                mentions[name] |= 1 << bit
+            if fact[2:] and self._start >> bit & 1:
+                placed.setdefault(fact[1], fact[0])
+        reported = set()
+        for name, predicate in placed.items():
+            gone = (state for state in self.parents if not state & mentions[name])
+            if predicate not in reported and (state := next(gone, None)) is not None:
+                reported.add(predicate)
+                yield f"{name} can vanish: no changing fact mentions it {self._path(state)}."
+
+    def _path(self, state: int) -> str:
+        steps = []
+        while parent := self.parents[state]:
+            state, action = parent[0], self._task.actions[parent[1]]
+            steps.append(str(Step(action.name, action.arguments)))
+        return f"after {' '.join(abridged(steps[::-1], 1, 4))}" if steps else "at the start"
