@@ -8,6 +8,8 @@ from pddlkit.llm.messages import Message, ToolCall
 
 _SUPERSEDED = "(left out: a later version follows)"
 _REPORTS = ("check", "plan")
+_JUDGEMENTS = ("probe", "critique")
+_OUTDATED = "(about an earlier version of the files) "
 
 
 class History:
@@ -28,6 +30,7 @@ class History:
         shown: list[Message] = []
         seen: set[str] = set()
         calls: list[ToolCall] = []
+        changed = False
         for place, message in reversed(list(enumerate(self._messages))):
             use = self._uses.get(place)
             if message.role == "tool":
@@ -36,6 +39,9 @@ class History:
                     use.file if isinstance(use, WriteFile | ReadFile | EditFile) else call.name
                 )
                 stale = subject in seen
+                if changed and call.name in _JUDGEMENTS:
+                    message = replace(message, text=_OUTDATED + message.text)
+                changed |= isinstance(use, WriteFile | EditFile)
                 if isinstance(use, WriteFile | ReadFile) or call.name in _REPORTS:
                     seen.add(subject)
                 calls.insert(0, _trimmed(call, use) if stale else _well_formed(call))

@@ -77,7 +77,7 @@ class Mapper:
         names = [each.name for each in (*task.domain.constants, *task.problem.objects)]
         if self._objects and (strange := [name for name in names if not self._known_name(name)]):
             listed = ", ".join(abridged(strange, 10, 0))
-            yield f"Steps may not name these, which the target does not list: {listed}."
+            yield f"Not in the target's list, which is fine unless it names them otherwise: {listed}."
 
     def _decide(
         self, examples: Mapping[Signature, Step], plan: Sequence[tuple[Signature, Step]]

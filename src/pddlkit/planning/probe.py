@@ -81,9 +81,11 @@ def survey(task: Task, known_plan: Iterable[Step] | None = None) -> str:
         used = {step.name for step in known_plan}
         if spare := [name for name in names if name in tour.applied - used]:
             findings.append(f"Never needed for the goal: {', '.join(spare)}.")
-    extent = f"all {len(tour.parents)}" if tour.complete else f"{len(tour.parents)} of the"
-    header = f"Explored {extent} reachable states. Compare with what the description allows:"
-    return "\n- ".join([header, *(findings or ["Nothing stands out."])])
+    extent = f"all {len(tour.parents)}" if tour.complete else f"a sample of {len(tour.parents)}"
+    if not findings:
+        return f"Explored {extent} reachable states. Nothing stands out."
+    header = f"Explored {extent} reachable states. These are faults only if the description forbids them:"
+    return "\n- ".join([header, *findings])
 
 
 def abridged(lines: list[str], first: int, last: int) -> list[str]:
@@ -152,16 +154,17 @@ class _Tour:
             state = successor
 
     def _crowding(self) -> Iterator[str]:
-        """Facts that differ in one argument, of which the start has at most one, true together."""
+        """Facts that differ in one argument, true together though not in the start or the goal."""
         groups: defaultdict[tuple[str, int], defaultdict[object, int]] = defaultdict(
             lambda: defaultdict(int)
         )
         for bit, fact in enumerate(self._task.facts):
             for place in range(1, len(fact)):
                 groups[fact[0], place][fact[:place] + fact[place + 1 :]] |= 1 << bit
+        intended = (self._start, pack(self._task.goal.positive))
         for by_rest in groups.values():
             masks = [mask for mask in by_rest.values() if mask.bit_count() > 1]
-            if any((self._start & mask).bit_count() > 1 for mask in masks):
+            if any((meant & mask).bit_count() > 1 for mask in masks for meant in intended):
                 continue
             pairs = ((state, state & mask) for state in self.parents for mask in masks)
             if found := next((pair for pair in pairs if pair[1].bit_count() > 1), None):
@@ -191,4 +194,4 @@ class _Tour:
         while parent := self.parents[state]:
             state, action = parent[0], self._task.actions[parent[1]]
             steps.append(str(Step(action.name, action.arguments)))
-        return f"after {' '.join(abridged(steps[::-1], 1, 4))}" if steps else "at the start"
+        return f"after {' '.join(abridged(steps[::-1], 4, 6))}" if steps else "at the start"
