@@ -17,8 +17,12 @@ _MOST_REMINDERS = 3
 def run(job: Job) -> None:
     settings = job.settings
     workflow = "workflow_files" if settings.file_tools_only else "workflow"
-    first_calls = "check, plan, probe and critique" if settings.has_critic else "check, plan and probe"
-    instructions = [prompt(__package__, name, first_calls=first_calls) for name in ("modelling", workflow)]
+    first_calls = (
+        "check, plan, probe and critique" if settings.has_critic else "check, plan and probe"
+    )
+    instructions = [
+        prompt(__package__, name, first_calls=first_calls) for name in ("modelling", workflow)
+    ]
     instructions += [prompt(__package__, "workflow_critic")] * settings.has_critic
     history = History(Message("system", "\n\n".join(instructions)), Message("user", job.briefing()))
     definitions = [tools.definition(kind) for kind in tools.available(settings)]

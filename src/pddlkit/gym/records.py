@@ -42,6 +42,8 @@ class Record:
     input_tokens: int = 0
     output_tokens: int = 0
     faults: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """Sentences of a story that were not understood."""
 
 
 _Stored = TypeVar("_Stored", Manifest, Record)

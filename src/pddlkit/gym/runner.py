@@ -51,23 +51,44 @@ def run(
     manifest = Manifest(
         method, json.loads(json.dumps(settings or {}, default=str)), is_oracle, repeats, listed
     )
+    by_id = {task.id: task for task in tasks}
     store = RunFolder(make_folder(folder).absolute())
+    work_through(
+        manifest,
+        store,
+        lambda blank: _judged(solver, by_id[blank.task], blank, store),
+        jobs,
+        progress,
+    )
+    return Report(folder)
+
+
+def work_through(
+    wanted: Manifest,
+    store: RunFolder,
+    judge: Callable[[Record], Record],
+    jobs: int,
+    progress: RunProgress | None,
+) -> None:
+    """Have `judge` fill in a blank record for each attempt that is not judged yet."""
+
+    def attempt(task_id: str, repeat: int) -> Record:
+        record = judge(Record(task_id, repeat, wanted.method, None))
+        store.write(record)
+        return record
+
     with store.locked():
-        if store.exists():
-            manifest = _continued(store.manifest(), manifest, store)
+        manifest = _continued(store.manifest(), wanted, store) if store.exists() else wanted
         store.write(manifest)
         make_folder(store.path / "records")
         levels = {(record.task, record.repeat): record.level for record in store.records(manifest)}
-        attempts = [(task, repeat) for repeat in range(1, repeats + 1) for task in tasks]
-        open_attempts = [(task, n) for task, n in attempts if levels.get((task.id, n)) is None]
-        open_attempts.sort(key=lambda each: (each[0].id, each[1]) in levels)  # new ones first
+        attempts = [(task, n) for n in range(1, wanted.repeats + 1) for task in wanted.tasks]
+        waiting = [each for each in attempts if levels.get(each) is None]
+        waiting.sort(key=levels.__contains__)  # new ones first
         pool, failures = ThreadPoolExecutor(jobs), 0
         try:
-            futures = [
-                pool.submit(_attempt, solver, method, store, *each) for each in open_attempts
-            ]
-            done_before = len(attempts) - len(open_attempts)
-            for count, future in enumerate(as_completed(futures), done_before + 1):
+            futures = [pool.submit(attempt, *each) for each in waiting]
+            for count, future in enumerate(as_completed(futures), len(attempts) - len(waiting) + 1):
                 record = future.result()
                 if progress:
                     progress(record, count, len(attempts))
@@ -79,7 +100,6 @@ def run(
             pool.shutdown(wait=False, cancel_futures=True)
             fast_downward.abandon_all()
             raise
-    return Report(folder)
 
 
 def _continued(old: Manifest, new: Manifest, store: RunFolder) -> Manifest:
@@ -91,14 +111,6 @@ def _continued(old: Manifest, new: Manifest, store: RunFolder) -> Manifest:
         if task_id in judged and old.tasks[task_id] != entry:
             raise InputError(f"{store.path} holds a run on another {task_id}; use a new folder")
     return replace(old, repeats=max(old.repeats, new.repeats), tasks=old.tasks | new.tasks)
-
-
-def _attempt(
-    solver: Solver | oracle.Oracle, method: str, store: RunFolder, task: GymTask, repeat: int
-) -> Record:
-    record = _judged(solver, task, Record(task.id, repeat, method, None), store)
-    store.write(record)
-    return record
 
 
 def _judged(

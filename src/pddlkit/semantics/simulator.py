@@ -66,7 +66,8 @@ class Simulator:
     def applies(self, state: State, step: Step) -> bool:
         action, binding = self.bind(step)
         enabled = self.world(state).holds(action.precondition, binding)
-        return enabled and not self.outcome(state, step).undefined_costs
+        costly = enabled and self.task.problem.minimizes_cost
+        return enabled and not (costly and self.outcome(state, step).undefined_costs)
 
     def apply(self, state: State, step: Step) -> State:
         """The next state. Raises `StepError` if the step does not apply."""

@@ -124,7 +124,10 @@ class World:
 
         The parts that the condition requires only narrow the candidates; `holds` decides.
         """
-        required = [part for part in conjuncts(condition) if _can_narrow(part)] if variables else []
+        if not variables:
+            yield from [outer] if self.holds(condition, outer) else []
+            return
+        required = [part for part in conjuncts(condition) if _can_narrow(part)]
         names = {variable.name for variable in variables}
         start = {name: value for name, value in outer.items() if name not in names}
         pending, found = [(start, required)], set()

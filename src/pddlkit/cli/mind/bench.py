@@ -1,0 +1,70 @@
+"""pddlkit mind bench"""
+
+import tempfile
+from argparse import ArgumentParser, Namespace
+from random import Random
+
+from pddlkit.cli.mind.options import add_mind, chosen_mind
+from pddlkit.cli.options import positive_integer
+from pddlkit.cli.output import Status, print_json, print_table, tell
+from pddlkit.gym.runner import DEFAULT_JOBS
+from pddlkit.language.diagnostics import printable
+from pddlkit.mind.bench import bench
+from pddlkit.mind.loaders import FORMATS, load_items
+from pddlkit.mind.pipeline import Settings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("benchmark", choices=FORMATS)
+    add("path", metavar="PATH", help="its folder, or one of its files")
+    add("-o", "--output", metavar="DIR", help="keep records here, so that the run can be resumed")
+    add("--seed", type=int, default=0, help="for shuffling the options and for --limit")
+    add("--limit", type=positive_integer, metavar="N", help="only a random sample of N questions")
+    add(
+        "--jobs",
+        type=positive_integer,
+        default=DEFAULT_JOBS,
+        metavar="N",
+        help="model calls at once",
+    )
+    add_mind(parser)
+
+
+def run(options: Namespace) -> Status:
+    form, items = FORMATS[options.benchmark], load_items(options.benchmark, options.path)
+    if options.limit:
+        items = Random(options.seed).sample(items, len(items))[: options.limit]
+    mind = chosen_mind(options, Settings(see_through=form.see_through, trust=form.trust))
+    with tempfile.TemporaryDirectory() as scratch:
+        result = bench(
+            mind,
+            items,
+            seed=options.seed,
+            folder=options.output or (scratch if mind.model else None),
+            jobs=options.jobs,
+            progress=(lambda _, done, total: tell(f"[{done}/{total}]")) if mind.model else None,
+        )
+    if options.json:
+        print_json(result)
+    else:
+        rows = [
+            (
+                name,
+                str(s["questions"]),
+                f"{s['accuracy']:.1%}",
+                "{:.0%} to {:.0%}".format(*s["interval"]),
+                str(s["cannot_tell"]),
+            )
+            for name, s in (*result["by_category"].items(), ("All", result))
+            if s["questions"]
+        ]
+        print_table([("Category", "Questions", "Accuracy", "95%", "Cannot tell"), *rows])
+        print(f"Unread sentences: {result['unread']}. Model calls: {result['model_calls']}.")
+        print("Settings:", ", ".join(f"{key} {value}" for key, value in result["settings"].items()))
+    if result["not_judged"]:
+        tell(
+            printable(f"error: {result['not_judged']} questions are left out: {result['failure']}")
+        )
+        return Status.TOOL_FAILED
+    return Status.DONE

@@ -1,0 +1,104 @@
+"""Score a benchmark. The solver gets the story, the question and shuffled options, and no more."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from hashlib import sha256
+from random import Random
+from typing import Any
+
+from pddlkit.files import make_folder
+from pddlkit.gym.records import Manifest, Record, RunFolder
+from pddlkit.gym.report import wilson_interval
+from pddlkit.gym.runner import DEFAULT_JOBS, RunProgress, work_through
+from pddlkit.language.source import FilePath
+from pddlkit.llm.messages import ModelError
+from pddlkit.mind.loaders import Item
+from pddlkit.mind.pipeline import Mind
+
+_CANNOT_TELL, _WRONG, _RIGHT = 1, 2, 3
+
+
+def bench(
+    mind: Mind,
+    items: Sequence[Item],
+    *,
+    seed: int = 0,
+    folder: FilePath | None = None,
+    jobs: int = DEFAULT_JOBS,
+    progress: RunProgress | None = None,
+) -> dict[str, Any]:
+    """With a folder, questions run in `jobs` threads and the run can be resumed."""
+    by_id = {f"question-{number}": item for number, item in enumerate(items, 1)}
+    settings = asdict(mind.settings) | {
+        "reader": mind.reader,
+        "answerer": mind.answerer,
+        "seed": seed,
+    }
+    settings["model"] = mind.model.name if mind.model else None
+
+    def judge(blank: Record) -> Record:
+        item = by_id[blank.task]
+        choices = Random(f"{seed} {blank.task}").sample(sorted(item.choices), len(item.choices))
+        try:
+            result = mind.ask(item.story, item.question, choices)
+        except ModelError as error:
+            return replace(blank, reason=str(error))
+        level = (
+            _CANNOT_TELL
+            if result.answer is None
+            else _RIGHT
+            if result.answer == item.answer
+            else _WRONG
+        )
+        usage = {
+            name: getattr(result, name) for name in ("model_calls", "input_tokens", "output_tokens")
+        }
+        return replace(
+            blank,
+            level=level,
+            solved_lenient=level == _RIGHT,
+            reason=result.answer,
+            unread=result.unread,
+            **usage,
+        )
+
+    if folder is None:
+        records = [judge(Record(name, 1, "mind", None)) for name in by_id]
+    else:
+        tasks = {
+            name: {"domain": item.category, "digest": sha256(repr(item).encode()).hexdigest()[:16]}
+            for name, item in by_id.items()
+        }
+        manifest, store = (
+            Manifest("mind", settings, False, 1, tasks),
+            RunFolder(make_folder(folder).absolute()),
+        )
+        work_through(manifest, store, judge, jobs, progress)
+        records = store.records(manifest)
+    judged = [record for record in records if record.level is not None]
+    by_category = defaultdict(list)
+    for record in judged:
+        by_category[by_id[record.task].category].append(record)
+    unread = {
+        (by_id[record.task].story, sentence) for record in judged for sentence in record.unread
+    }
+    return {
+        **_scores(judged),
+        "by_category": {name: _scores(group) for name, group in sorted(by_category.items())},
+        "not_judged": len(items) - len(judged),
+        "failure": next((record.reason for record in records if record.level is None), None),
+        "unread": len(unread),
+        "model_calls": sum(record.model_calls for record in judged),
+        "settings": settings,
+    }
+
+
+def _scores(records: Sequence[Record]) -> dict[str, Any]:
+    accuracy = sum(record.level == _RIGHT for record in records) / len(records) if records else None
+    return {
+        "questions": len(records),
+        "accuracy": accuracy,
+        "interval": None if accuracy is None else wilson_interval(accuracy, len(records)),
+        "cannot_tell": sum(record.level == _CANNOT_TELL for record in records),
+    }

@@ -1,0 +1,101 @@
+"""Questions and answer options, read with the story's own people, places and things."""
+
+import re
+from copy import copy
+from dataclasses import replace
+
+from pddlkit.mind.english.chunks import Chunk, Phrase, chunked
+from pddlkit.mind.english.referents import Referents
+from pddlkit.mind.english.statements import claims
+from pddlkit.mind.inverse_planning import Hypothesis, relocations
+from pddlkit.mind.story import Place, Thing
+from pddlkit.mind.timeline import Timeline
+
+_MENTAL = r"(?:'s (?:belie|thought|understand|view|opinion|knowledge|percept|perspective|awareness)|(?: \w+){0,2}? (?:believ|think|thought|know|knew|expect|assum|suppos|look|search|guess|remember|hear|aware|unaware))"
+_ATTITUDES = {
+    "indifferent": r"\b(indifferent|without thinking|not know \w+'s goal|n't know \w+'s goal|n't care|not care)",
+    "hinder": r"\b(hinder|prevent|mislead|deceive|trick|obstruct|sabotag|lying|lied)",
+    "help": r"\b(help|assist)",
+}
+_GOAL = r"\b(?:trying to (?:get|find|fetch)|(?:looking|searching) for|wants?|wanted|is after|needs?) (?!to\b)([^,.?]+)"
+
+
+class QuestionReader:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._people = {name.lower(): name for name in timeline.story.people}
+        # A question may name places that the story lacks, and must not add them to it.
+        story = copy(timeline.story)
+        story.places, story.people = list(story.places), dict(story.people)
+        self._referents = Referents(story)
+
+    def people(self, text: str) -> list[str]:
+        words = re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*", text.lower())
+        return [self._people[word] for word in words if word in self._people]
+
+    def chain(self, text: str) -> list[str]:
+        """Those whose thoughts are asked about, the outermost first."""
+        names = "|".join(map(re.escape, [*self._people, "he", "she"]))
+        found = re.findall(
+            rf"\b({names})(?=(?:(?! (?:{names})\b){_MENTAL}))", text.lower().replace("\u2019", "'")
+        )
+        named = [self._people[name] for name in found if name in self._people]
+        return named or self.people(text)[:1] * bool(found)
+
+    def thing(self, text: str) -> Thing | None:
+        text = re.sub(r"\b(look\w*|search\w*) for\b", "finds", text)
+        nouns = [c for c in self._chunks(text) if isinstance(c, Phrase) and c.kind == "noun"]
+        return next(
+            (known[0] for phrase in nouns if (known := self._referents.things(phrase))), None
+        )
+
+    def place(self, text: str, person: str = "") -> Place | None:
+        phrases = [c for c in self._chunks(text) if isinstance(c, Phrase) and c.kind == "noun"]
+        places = [
+            p for p in phrases if self._referents.furniture_kind(p) or self._referents.is_room(p)
+        ]
+        for phrase, following in zip(places[:1], places[1:2], strict=False):
+            phrase.room = following if self._referents.is_room(following) else None
+        return self._referents.place(places[0], self._room_of(person)) if places else None
+
+    def hypothesis(self, text: str) -> Hypothesis | None:
+        """What a statement says of someone's goal, beliefs and attitude, if anything."""
+        people = self.people(text)
+        if not people:
+            return None
+        person, text = people[0], text.replace("\u2019", "'")
+        named = self.thing(text)
+        found = blank = Hypothesis(person, thing=named.noun if named else None)
+        attitude = next((name for name, cue in _ATTITUDES.items() if re.search(cue, text)), None)
+        if not attitude and (goal := re.search(_GOAL, text)):
+            nouns = (c.words for c in self._chunks(goal[1]) if isinstance(c, Phrase))
+            found = replace(found, goal=next(nouns, None))
+        if known := re.search(r"\bknows? what(?: is|'s| was) (.+)", text):
+            found = replace(found, knows=tuple(filter(None, [self.place(known[1], person)])))
+        elif wish := re.search(r"\bwant\w* (?:to \w+ )?.*?\b((?:on|in|inside|into) [^:]+)", text):
+            found = replace(found, other_wants=self.place(wish[1], person))
+        elif re.search(
+            r"\b(desired|wanted|intended|right) (location|place)|\bwhere \w+ wanted", text
+        ):
+            found = replace(
+                found,
+                other_wants=next(
+                    (a for a, _ in relocations(self._timeline, person, found.thing)), None
+                ),
+            )
+        elif thought := re.search(r"\b(?:think|thought|believ)\w* (?:that )?([^,]+)", text):
+            stated = claims(self._chunks(thought[1]), self._referents, self._room_of(person))
+            found = replace(found, beliefs=tuple(stated))
+        found = replace(found, attitude=attitude)
+        return None if found == blank else found
+
+    def _room_of(self, person: str) -> Place | None:
+        """The room of what they last spoke of, or else where they are."""
+        said = (
+            e.event.claim for e in self._timeline.happened("tell")[::-1] if e.event.actor == person
+        )
+        claim = next(filter(None, said), None)
+        return claim.place.area if claim else self._timeline.entries[-1].rooms.get(person)
+
+    def _chunks(self, text: str) -> list[Chunk]:
+        return chunked(text, set(self._people.values()))

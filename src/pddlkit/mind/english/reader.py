@@ -1,0 +1,70 @@
+"""Text to a `Story`."""
+
+import re
+from dataclasses import replace
+
+from pddlkit.mind.english import dialogue
+from pddlkit.mind.english.chunks import chunked, names_in, sentences
+from pddlkit.mind.english.clauses import clauses
+from pddlkit.mind.english.narrative import Narrator
+from pddlkit.mind.english.referents import Referents
+from pddlkit.mind.english.statements import claims
+from pddlkit.mind.story import Event, Story
+
+_HEADING = re.compile(r"(?m)^[A-Z][\w']*(?: [\w']+){2,6}:[ \t]*(?=[A-Z]|$)")
+
+
+def read_story(text: str) -> Story:
+    """Narrative and dialogue may alternate line by line."""
+    lines = [dialogue.as_turn(line) or _HEADING.sub("", line) for line in text.splitlines()]
+    turns = [line for line in lines if isinstance(line, dialogue.Turn)]
+    prose = "\n".join(line for line in lines if isinstance(line, str))
+    names = names_in(re.sub(r'"[^"]*"', "", prose)) | {turn.speaker for turn in turns}
+    blocks = "\n".join(line if isinstance(line, str) else "\0" for line in lines).split("\0")
+    parsed = [
+        [(each, clauses(chunked(each, names))) for each in sentences(block)] for block in blocks
+    ]
+    story = Story()
+    referents = Referents(
+        story, [clause for block in parsed for _, found in block for clause in found]
+    )
+    narrator = Narrator(story, referents, names)
+    stage, departures = narrator.stage, dialogue.departures(turns)
+    for number, block in enumerate(parsed):
+        story.unread += [
+            sentence for sentence, found in block if not narrator.read(sentence, found)
+        ]
+        if number == len(turns):
+            break
+        if number == 0:
+            for person in dialogue.there_from_the_start(turns):
+                if not re.search(
+                    rf"\b{re.escape(person)}\b[^.]*\b(join|enter|arriv|come|came|walk)",
+                    "".join(blocks[1:]),
+                ):
+                    stage.start(person)
+        speaker, said = turns[number]
+        story.people.setdefault(speaker, None)
+        if stage.room_of(speaker) is None:
+            stage.go(speaker, stage.scene())
+        referents.focus([speaker])
+        event = Event(
+            "ask" if said.endswith("?") and "." not in said else "tell", speaker, text=said
+        )
+        if event.action == "tell" and len(said) < 120:  # a long turn is no statement of a place
+            stated = (
+                c
+                for each in sentences(said)
+                for c in claims(chunked(each, names), referents, stage.room_of(speaker))
+            )
+            event = replace(
+                event,
+                claim=next(
+                    (claim for claim in stated if claim.place.kind != "room" or story.things), None
+                ),
+            )
+        story.events.append(event)
+        if number in departures:
+            stage.leave(departures[number])
+    stage.settle()
+    return story

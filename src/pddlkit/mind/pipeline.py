@@ -1,0 +1,112 @@
+"""Reader, verifier and answerer, each built in or a model, in any combination."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Literal
+
+from pddlkit.errors import InputError
+from pddlkit.extras import require_extra
+from pddlkit.llm.connect import NO_MODEL
+from pddlkit.llm.messages import Model
+from pddlkit.llm.session import Session
+from pddlkit.mind import answerer, model_answerer
+from pddlkit.mind.beliefs import Trust
+from pddlkit.mind.encoding import built_in_domain, extended_domain
+from pddlkit.mind.english.reader import read_story
+from pddlkit.mind.timeline import Timeline
+from pddlkit.mind.verifier import verify
+
+Kind = Literal["built-in", "model"]
+
+MAX_CHARACTERS = 50_000
+MAX_CHOICES = 100
+
+
+@dataclass(frozen=True)
+class Settings:
+    reader: Kind | None = None
+    answerer: Kind | None = None
+    """Both are the model by default if there is one."""
+    strict: bool = False
+    """Discard an event whose precondition fails, without looking for implied steps."""
+    see_through: bool = False
+    """Entering a room shows what its containers hold."""
+    trust: Trust = "default"
+    domain: str | None = None
+    """The path of an extended domain."""
+
+
+@dataclass(frozen=True)
+class Result:
+    answer: str | None
+    """None if it cannot be told. With choices, the text of one."""
+    evidence: list[str]
+    probabilities: dict[str, float]
+    remark: str
+    unread: list[str]
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass
+class _Reading:
+    lock: Lock = field(default_factory=Lock)
+    timeline: Timeline | None = None
+
+
+class Mind:
+    """Reads each story once, however many questions and threads ask about it."""
+
+    def __init__(self, model: Model | None = None, settings: Settings | None = None) -> None:
+        self.model = model
+        self.settings = settings = settings or Settings()
+        default: Kind = "model" if model else "built-in"
+        self.reader, self.answerer = settings.reader or default, settings.answerer or default
+        if model is None and "model" in (self.reader, self.answerer):
+            raise InputError(NO_MODEL)
+        self._domain = extended_domain(settings.domain) if settings.domain else built_in_domain()
+        self._readings: dict[str, _Reading] = {}
+
+    def timeline(self, story: str, session: Session | None = None) -> Timeline:
+        if not story.strip() or len(story) > MAX_CHARACTERS:
+            raise InputError(f"a story must have between 1 and {MAX_CHARACTERS:,} characters")
+        reading, settings = self._readings.setdefault(story, _Reading()), self.settings
+        with reading.lock:
+            if reading.timeline is None:
+                if self.model and self.reader == "model":
+                    require_extra("pydantic", "llm")
+                    from pddlkit.mind import model_reader
+
+                    understood = model_reader.read_story(
+                        story, session or Session(self.model), self._domain
+                    )
+                else:
+                    understood = read_story(story)
+                reading.timeline = verify(
+                    understood,
+                    self._domain,
+                    strict=settings.strict,
+                    see_through=settings.see_through,
+                )
+            return reading.timeline
+
+    def ask(self, story: str, question: str, choices: Sequence[str] = ()) -> Result:
+        if not question.strip() or len(question) > MAX_CHARACTERS or choices[MAX_CHOICES:]:
+            raise InputError(f"give a question, and at most {MAX_CHOICES} choices")
+        session = Session(self.model) if self.model else None
+        timeline, trust, choices = (
+            self.timeline(story, session),
+            self.settings.trust,
+            list(dict.fromkeys(choices)),
+        )
+        if session and self.answerer == "model":
+            found = model_answerer.answer(timeline, story, question, choices, trust, session)
+        else:
+            found = answerer.answer(timeline, question, choices, trust)
+        evidence = [f"{number}. {timeline.entries[number].event}" for number in found.support]
+        usage = session.usage if session else {}
+        return Result(
+            found.text, evidence, found.probabilities, found.remark, timeline.story.unread, **usage
+        )
