@@ -170,7 +170,7 @@ def test_files_in_prose_count_as_written(run):
 
 
 @pytest.mark.parametrize(
-    ("options", "calls"), [((), 49), (("--max-calls=5",), 4), (("--max-tokens=5000",), 4)]
+    ("options", "calls"), [((), 49), (("--max-calls=5",), 4), (("--max-tokens=6000",), 4)]
 )
 def test_budgets(run, options, calls):
     result, requests = run([call("check")], options=options)
@@ -236,6 +236,25 @@ def test_foreign_files_are_not_overwritten(run, tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/domain.pddl").write_text("mine")
     assert run(write())[0].status == 2
+
+
+def test_rerun_loses_neither_results_nor_edits(run, tmp_path):
+    run(write(), *GOOD_RUN)
+    assert run({"status": 401, "body": ""})[0].status == 4
+    assert (tmp_path / "out/plan.txt").exists()
+    (tmp_path / "out/domain.pddl").write_text("; edited\n" + DOMAIN)
+    assert run(write())[0].status == 2
+
+
+def test_files_that_were_never_planned_survive_damage_and_failure(run):
+    result, _ = run(write(), write("(define (domain")[:1], {"status": 400, "body": ""})
+    assert (result.status, result.json["mapped_plan"]) == (4, MAPPED)
+
+
+def test_words_about_a_file_or_a_verdict_are_only_words(run):
+    closing = "Done. It starts with `(define (domain town) ...)`."
+    result, _ = run(write(), closing, "VERDICT: REJECT\nMend it, then my verdict: accept.", closing)
+    assert (result.json["domain"], result.json["critic_accepts"]) == (DOMAIN, False)
 
 
 def test_given_domain(run, tmp_path):

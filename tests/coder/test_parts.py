@@ -94,6 +94,12 @@ def test_action_that_cannot_fit_stays_and_is_reported(answer):
     assert "No action stands for (wave)." in target.remarks(example("corridor"))
 
 
+def test_two_objects_are_never_mapped_to_one():
+    target, _ = mapper((), ("ana", "r"), '{"names": {"p1": "r", "p2": "r"}}')
+    mapped = target.map([Step("move", ("ana", "p1", "p2"))], example("corridor"))
+    assert mapped == ([Step("move", ("ana", "r", "p2"))], ["These names could not be mapped: p2."])
+
+
 def test_probe_finds_what_a_loose_model_permits():
     loose = task(
         """(:types box spot) (:predicates (at ?b - box ?s - spot))

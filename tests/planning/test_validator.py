@@ -83,6 +83,15 @@ def test_task_too_large_to_ground():
     assert validate(huge, ["(a o1 o2 o3 o4 o5)"]).valid
 
 
+def test_time_limit():
+    slow = task(
+        "(:predicates (p ?a)) (:action a :precondition (forall (?a ?b ?c ?d ?e) (or (= ?a ?b) (not (p ?e)))))",
+        f"(:objects {names('o', 60)}) (:init) (:goal (and))",
+    )
+    with pytest.raises(pddlkit.LimitError):
+        validate(slow, ["(a)"], time_limit=0.1)
+
+
 def test_command_shows_trace_and_cost(cli, tmp_path):
     (tmp_path / "plan").write_text("(grasp left tea dock)\n(drive dock store)")
     words = ["validate", *files(EXAMPLES / "gripper"), tmp_path / "plan", "--trace"]

@@ -34,7 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> Status:
-    if options.replay and not options.texts:
+    if options.replay and not any(
+        (options.texts, options.schemas, options.objects, options.domain)
+    ):
         result = replay(options.replay, folder=options.output, observer=_show)
     else:
         request, domain = _request(options), _domain(options)
@@ -61,7 +63,7 @@ def run(options: Namespace) -> Status:
 
 def _request(options: Namespace) -> Request:
     if options.replay or len(options.texts) not in (1, 2):
-        raise InputError("give one or two text files, or else --replay")
+        raise InputError("give one or two text files, or else --replay with no other input")
     setting, *task = map(read_prose, options.texts)
     schemas, objects = (
         listed_names(read_prose(p)) if p else () for p in (options.schemas, options.objects)

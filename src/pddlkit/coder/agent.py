@@ -1,7 +1,5 @@
 """The model chooses its own next step."""
 
-from dataclasses import replace
-
 from pddlkit.coder import tools
 from pddlkit.coder.history import History
 from pddlkit.coder.job import Job
@@ -30,12 +28,14 @@ def run(job: Job) -> None:
     reminders = 0
     while reminders <= _MOST_REMINDERS:
         reply = job.session.reply(history.messages(), definitions)
-        message = _with_written_files(reply, len(job.session.replies))
+        message = _with_written_files(reply, job)
         history.add(message)
         if message.text:
             job.log("Model", message.text)
-        for call in message.calls:
+        for call in message.calls[:_MOST_CALLS_IN_A_REPLY]:
             _answer(call, reply.cut_off, history, job)
+        for call in message.calls[_MOST_CALLS_IN_A_REPLY:]:
+            history.answer(call, None, f"Not run: at most {_MOST_CALLS_IN_A_REPLY} calls a reply.")
         if message.calls:
             reminders = 0
             continue
@@ -50,11 +50,13 @@ def run(job: Job) -> None:
         history.add(Message("user", remark))
 
 
-def _with_written_files(reply: Reply, number: int) -> Message:
+def _with_written_files(reply: Reply, job: Job) -> Message:
     """Weak models put a file into their prose. That counts as a call that writes it."""
-    message = reply.message
-    if message.calls or reply.cut_off or not (files := files_in(message.text)):
-        return replace(message, calls=message.calls[:_MOST_CALLS_IN_A_REPLY])
+    message, number = reply.message, len(job.session.replies)
+    found = files_in(message.text).items()
+    files = {file: text for file, text in found if not job.workspace.would_break(file, text)}
+    if message.calls or reply.cut_off or not files:
+        return message
     uses = [tools.WriteFile(file=file, content=content) for file, content in files.items()]
     calls = (ToolCall(f"text_{number}_{use.file}", use.name, use.model_dump_json()) for use in uses)
     return Message("assistant", "", tuple(calls))

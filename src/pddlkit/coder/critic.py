@@ -12,7 +12,7 @@ from pddlkit.semantics.state import Step
 
 _ACCOUNTED_FIRST, _ACCOUNTED_LAST = 25, 10
 _MOST_FACTS = 6
-_VERDICT = re.compile(r"verdict\W*(accept|reject)\w*\W*", re.IGNORECASE)
+_VERDICT = re.compile(r"(?:\bVERDICT|(?i:^\W*verdict))\W*(?i:(accept|reject))\w*\W*", re.MULTILINE)
 
 
 class Verdict(NamedTuple):

@@ -1,6 +1,7 @@
 """The baseline: the model reasons its way to a plan, with no PDDL and no check."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from pddlkit.coder.job import Job, Solution
@@ -17,7 +18,7 @@ def run(job: Job) -> None:
     for _ in range(_MOST_TRIES):
         reply = job.session.ask(f"{job.briefing()}\n\n{prompt(__package__, 'direct')}\n{remark}")
         job.log("Model", reply.message.text)
-        steps = None if reply.cut_off else _plan_in(reply.message.text)
+        steps = None if reply.cut_off else _plan_in(reply.message.text, job.mapper.fits)
         if steps is not None:
             job.solution = Solution(steps, None, {})
             return
@@ -25,12 +26,14 @@ def run(job: Job) -> None:
         job.log("Reminder", remark)
 
 
-def _plan_in(text: str) -> list[Step] | None:
-    """The last fenced block; without one, the steps with which the text ends."""
+def _plan_in(text: str, fits: Callable[[Step], bool]) -> list[Step] | None:
+    """The fenced block most like a plan, of equals the last; without one, the steps with which the text ends."""
     if blocks := re.findall(r"```[^\n]*\n(.*?)```", text, re.DOTALL):
-        with suppress(PddlError):
-            return parse_plan(blocks[-1])
-        return None
+        plans = []
+        for block in reversed(blocks):
+            with suppress(PddlError):
+                plans.append(parse_plan(block))
+        return max(plans, key=lambda plan: any(map(fits, plan)), default=None)
     steps: list[Step] = []
     with suppress(PddlError):
         for line in reversed(text.strip().splitlines()):

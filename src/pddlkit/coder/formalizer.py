@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from pddlkit.coder.job import Event, Job
-from pddlkit.coder.outputs import NAMES, RECORDING, read_recording, write_outputs
+from pddlkit.coder.outputs import RECORDING, foreign_files, read_recording, write_outputs
 from pddlkit.coder.settings import Settings
 from pddlkit.errors import InputError
 from pddlkit.extras import require_extra
@@ -17,6 +17,8 @@ from pddlkit.language.reader import read_texts
 from pddlkit.language.source import FilePath
 from pddlkit.llm.messages import Model, ModelError
 from pddlkit.llm.session import BudgetSpent
+
+_TOKENS_FOR_MAPPING = 2500
 
 Status = Literal["solved", "no-plan", "invalid-pddl", "model-failed", "interrupted"]
 
@@ -70,9 +72,11 @@ def formalize(
         status = "model-failed"
         notes.insert(0, str(error))
         job.log("The model failed", str(error))
+        notes += job.finish() if job.workspace.last_sound else []
     finally:
         result = _result(job, status, notes)
-        if output:
+        # A run that got no reply has nothing that is worth an earlier run's files.
+        if output and (job.session.replies or not (output / RECORDING).exists()):
             write_outputs(output, job, asdict(result))
     return result
 
@@ -106,9 +110,9 @@ def as_solver(model: Model, settings: Settings) -> Solver:
 def _prepared(folder: FilePath) -> Path:
     path = make_folder(folder)
     check_writable(path / RECORDING)
-    if not (path / RECORDING).exists() and (taken := [n for n in NAMES if (path / n).exists()]):
+    if foreign := foreign_files(path):
         raise InputError(
-            f"{path / taken[0]} is not from an earlier run and would be lost; use another folder"
+            f"{foreign[0]} is not as a run left it, and would be lost; use another folder"
         )
     return path
 
@@ -117,12 +121,16 @@ def _run(job: Job, notes: list[str]) -> None:
     settings, request = job.settings, job.request
     if (request.schemas or request.objects) and settings.max_calls > 1:
         job.session.max_calls = settings.max_calls - 1  # the last is kept for the mapping
+    if (request.schemas or request.objects) and settings.max_tokens:
+        job.session.max_tokens = settings.max_tokens - min(
+            _TOKENS_FOR_MAPPING, settings.max_tokens // 4
+        )
     try:
         import_module(f"{__package__}.{settings.method}").run(job)
     except BudgetSpent as error:
         notes.append(str(error))
         job.log("Stopped", str(error))
-    job.session.max_calls = settings.max_calls
+    job.session.max_calls, job.session.max_tokens = settings.max_calls, settings.max_tokens
     if settings.method != "direct":
         notes += job.finish()
     if job.solution:

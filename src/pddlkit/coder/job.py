@@ -120,12 +120,23 @@ class Job:
         return self.verdicts[key]
 
     def finish(self) -> list[str]:
-        """Check and plan once more. If that fails, `solution` stays the last that there was."""
+        """Check and plan once more, going back to an earlier version if need be. Returns notes."""
+        notes, workspace = [], self.workspace
+        if workspace.last_sound and workspace.errors():
+            workspace.texts = dict(workspace.last_sound)
+            notes.append("the last edits broke the files, so the version before them is kept")
         try:
             self.solve()
         except InputError as error:
             self.log("Final check", str(error))
-            if self.solution:
-                return ["the last edits gave no plan, so the version before them is kept"]
-            return [" ".join(str(error).split())[:300]]
-        return []
+            fallback = "the last version gave no plan, so an earlier one is kept"
+            notes.append(fallback if self.solution else " ".join(str(error).split())[:300])
+        if self.solution and not self.solution.steps:
+            notes.append("the plan is empty: in the generated problem the goal holds at the start")
+        if (
+            self.solution
+            and self.settings.has_critic
+            and tuple(self.solution.steps) not in self.verdicts
+        ):
+            notes.append("the critic has not seen this plan")
+        return notes

@@ -54,12 +54,17 @@ class Mapper:
             Step(name, tuple(self._names.get(a, a) for a in arguments))
             for name, arguments in mapped
         ]
-        misfits = [
-            self._misfit(each)
-            for each in examples
-            if self._schemas and not self._projections.get(each)
-        ]
+        unfit = (each for each in examples if self._schemas and not self._projections.get(each))
+        misfits = list(map(self._misfit, unfit))
+        used = {name for step in mapped for name in step.arguments}
+        if self._objects and (undecided := sorted(used - self._names.keys())):
+            misfits.append(
+                f"These names could not be mapped: {', '.join(abridged(undecided, 10, 0))}."
+            )
         return MappedPlan(renamed, misfits)
+
+    def fits(self, step: Step) -> bool:
+        return self._schema_named(step.name) is not None
 
     def remarks(self, task: Task) -> Iterator[str]:
         """Where the files differ from the target in ways that no rule settles."""
@@ -77,7 +82,7 @@ class Mapper:
         names = [each.name for each in (*task.domain.constants, *task.problem.objects)]
         if self._objects and (strange := [name for name in names if not self._known_name(name)]):
             listed = ", ".join(abridged(strange, 10, 0))
-            yield f"Not in the target's list, which is fine unless it names them otherwise: {listed}."
+            yield f"Not in the target's list (fine, unless it renames them): {listed}."
 
     def _decide(
         self, examples: Mapping[Signature, Step], plan: Sequence[tuple[Signature, Step]]
@@ -110,16 +115,19 @@ class Mapper:
             names=" ".join(names) or "(none)",
         )
         replies = json_objects(self._session.ask(question).message.text.lower())
-        answer = next((each for each in replies if each.keys() & {"actions", "names"}), {})
+        answer = next((each for each in replies if each.keys() & {"actions", "names"}), None)
+        if answer is None:
+            return  # nothing is decided, so the next mapping asks again
         chosen, renamed = (
             v if isinstance(v := answer.get(key), dict) else {} for key in ("actions", "names")
         )
         for signature in actions:
             self._projections[signature] = self._validated(chosen.get(signature.name), signature)
         for name in names:
-            self._names[name] = (
-                str(renamed[name]) if str(renamed.get(name)) in self._objects else name
-            )
+            target = str(renamed.get(name))
+            is_free = target in self._objects and target not in self._names.values()
+            if is_free or renamed.get(name) in (None, name):  # two objects never become one
+                self._names[name] = target if is_free else name
 
     def _validated(self, choice: Any, action: Signature) -> Projection | None:
         """The projection that a text such as "(sail ?b)" states, if it is one."""
@@ -135,8 +143,10 @@ class Mapper:
         if name is None:
             return None
         wanted, parameters = self._schemas[name].arguments, action.parameters
-        if len(wanted) == len(parameters) == 1:
-            return Projection(name, (0,))
+        if len(wanted) == len(parameters) == 1 and _key(wanted[0]).startswith(
+            _key(parameters[0].name)
+        ):
+            return Projection(name, (0,))  # ?p for ?parcel, but not ?from for ?to
         places = []
         for key in map(_key, wanted):
             named = [n for n, each in enumerate(parameters) if _key(each.name) == key]

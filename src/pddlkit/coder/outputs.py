@@ -48,6 +48,19 @@ def write_outputs(folder: Path, job: Job, result: dict[str, Any]) -> None:
             write_text(folder / name, content)
 
 
+def foreign_files(folder: Path) -> list[Path]:
+    """Files that writing would replace, and that no run wrote or that were edited since."""
+    present = [folder / name for name in NAMES if (folder / name).exists()]
+    try:
+        result = json.loads(Source.read(folder / RECORDING).text)["result"]
+        written = {f"{file}.pddl": (result[file] or "").strip() for file in ("domain", "problem")}
+    except (InputError, ValueError, TypeError, KeyError, AttributeError):
+        return present
+    return [
+        p for p in present if p.name in written and Source.read(p).text.strip() != written[p.name]
+    ]
+
+
 def read_recording(path: FilePath) -> tuple[Request, Replay, Settings, str | None]:
     file = Path(path, RECORDING) if Path(path).is_dir() else Path(path)
     try:

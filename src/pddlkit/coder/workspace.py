@@ -28,6 +28,8 @@ class Workspace:
     def __init__(self, fixed_domain: str | None = None) -> None:
         self.texts: dict[FileName, str] = {"domain": fixed_domain} if fixed_domain else {}
         self.domain_is_fixed = bool(fixed_domain)
+        self.last_sound: dict[FileName, str] = {}
+        """The latest pair of files without errors."""
 
     def task(self) -> Task:
         """Raises `InputError`, in words for the model, unless both files are free of errors."""
@@ -50,7 +52,11 @@ class Workspace:
         self._require_writable(file)
         if "(" not in content:
             raise InputError("That is no PDDL. Give the whole file, from '(define' on.")
-        self.texts[file] = _cleaned(content)
+        self._store(file, _cleaned(content))
+
+    def would_break(self, file: FileName, content: str) -> bool:
+        sound = file in self.texts and not self.errors(file)
+        return sound and bool(_errors(_checked({**self.texts, file: _cleaned(content)}), file))
 
     def replace_lines(self, file: FileName, first: int, last: int, new: str) -> str:
         """With `last` one below `first`, the text is inserted before line `first`."""
@@ -81,6 +87,7 @@ class Workspace:
     def _edit(self, file: FileName, text: str) -> str:
         """Errors in the other file do not count: it may be next to change."""
         self._require_writable(file)
+        self._existing("domain")  # without it nothing can be checked
         before, after = self.errors(file), _errors(_checked({**self.texts, file: text}), file)
         added = Counter(map(_identity, after)) - Counter(map(_identity, before))
         uncovered = _masking(after) < _masking(before)
@@ -93,8 +100,13 @@ class Workspace:
         diff = list(
             difflib.unified_diff(self.texts[file].split("\n"), text.split("\n"), n=0, lineterm="")
         )
-        self.texts[file] = text
+        self._store(file, text)
         return "\n".join(abridged(diff[2:], 30, 10)) or "The edit changes nothing."
+
+    def _store(self, file: FileName, text: str) -> None:
+        self.texts[file] = text
+        if len(self.texts) == 2 and not self.errors():
+            self.last_sound = dict(self.texts)
 
     def _existing(self, file: FileName) -> str:
         if file not in self.texts:

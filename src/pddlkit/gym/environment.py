@@ -73,7 +73,7 @@ class Environment:
         return Step(name, tuple(arguments))
 
     def resolve(self, state: State, step: Step, explain: bool = True) -> Step:
-        """The first operator of the domain that applies, with the alphabetically first arguments."""
+        """The domain's first operator that applies, with the alphabetically first arguments."""
         candidates = list(self._candidates(step))
         world = self.simulator.world(state)
         for action, binding in candidates:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -22,7 +22,7 @@ class Session:
         self.model = model
         self.max_calls = max_calls
         self.replies: list[Reply] = []
-        self._max_tokens = max_tokens
+        self.max_tokens = max_tokens
 
     @property
     def usage(self) -> dict[str, int]:
@@ -38,8 +38,8 @@ class Session:
         spent = self.usage["input_tokens"] + self.usage["output_tokens"]
         texts = [message.text + "".join(c.arguments for c in message.calls) for message in messages]
         coming = (sum(map(len, texts)) + len(json.dumps(tools))) // 4
-        if self._max_tokens is not None and spent + coming > self._max_tokens:
-            raise BudgetSpent(f"the budget of {self._max_tokens:,} tokens was reached")
+        if self.max_tokens is not None and spent + coming > self.max_tokens:
+            raise BudgetSpent(f"the budget of {self.max_tokens:,} tokens was reached")
         self.replies.append(self.model.reply(messages, tools))
         return self.replies[-1]
 
@@ -53,7 +53,7 @@ def prompt(package: str | None, name: str, /, **values: object) -> str:
     return Template(text).substitute(values).strip()
 
 
-def json_objects(text: str) -> Iterator[dict[str, Any]]:
+def json_objects(text: str) -> list[dict[str, Any]]:
     """The outermost JSON objects in a reply, the last first: models put prose and fences around."""
     found: list[dict[str, Any]] = []
     end = 0
@@ -64,4 +64,4 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
             except (ValueError, RecursionError):
                 continue
             found.append(value)
-    return reversed(found)
+    return found[::-1]

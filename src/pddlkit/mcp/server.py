@@ -40,7 +40,7 @@ def plan(domain: str, problem: str, optimal: bool = False, seconds: float = 20) 
 
 def validate(domain: str, problem: str, plan: list[str]) -> dict[str, Any]:
     """Run steps such as "(move a b)" on PDDL texts, and say where and why they fail."""
-    return pddlkit.validate(pddlkit.parse(domain, problem), _bounded(plan)).as_dict()
+    return pddlkit.validate(pddlkit.parse(domain, problem), _bounded(plan), MAX_SECONDS).as_dict()
 
 
 def probe(

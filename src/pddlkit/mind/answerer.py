@@ -9,7 +9,7 @@ from pddlkit.mind.english.lexicon import CUES
 from pddlkit.mind.english.questions import QuestionReader
 from pddlkit.mind.hearing import Transcript
 from pddlkit.mind.inverse_planning import likelihood
-from pddlkit.mind.story import Place, Thing, key
+from pddlkit.mind.story import Event, Place, Thing, key
 from pddlkit.mind.timeline import Location, Timeline, location_text
 
 _SOURCE_MISSED = 0.2
@@ -91,12 +91,7 @@ class _Answerer:
             r"\b(put|leave|left|hid|move|place)", question
         ):
             return Answer(None, remark="the question was not understood")
-        rests = [
-            n
-            for n in moves
-            if entries[n].event.action in ("state", "drop")
-            or (entries[n].event.place is not None and entries[n].event.place.kind != "room")
-        ]
+        rests = [n for n in moves if _rests_somewhere(entries[n].event)]
         if actors := self._reader.people(re.sub(r"\w+'s", "", question)):
             rests = [
                 n
@@ -338,3 +333,8 @@ class _Answerer:
         return Answer(
             None, tuple(support), remark=f"the answer would be '{text}', which is no choice"
         )
+
+
+def _rests_somewhere(event: Event) -> bool:
+    """A thing that is taken from a room at large was nowhere in particular."""
+    return event.action != "grab" or (event.place is not None and event.place.kind != "room")

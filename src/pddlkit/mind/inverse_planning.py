@@ -55,7 +55,7 @@ def likelihood(timeline: Timeline, hypothesis: Hypothesis) -> float:
 
 
 def _search(timeline: Timeline, hypothesis: Hypothesis) -> float:
-    """Each next place is a softmax choice on belief minus travel; looking replaces belief by truth."""
+    """Each next place is a softmax choice on belief minus travel. Looking shows the truth."""
     if hypothesis.goal is None:
         return 1.0
     goal, person = key(hypothesis.goal), hypothesis.person
@@ -141,7 +141,7 @@ def _speech(timeline: Timeline, hypothesis: Hypothesis, attitude: str) -> float:
 
 
 def _deeds(timeline: Timeline, hypothesis: Hypothesis, attitude: str) -> float:
-    """A helper brings a thing to where they think it is wanted, and a hinderer takes it from there."""
+    """A helper brings a thing to where they think it is wanted; a hinderer takes it away."""
     moves = relocations(timeline, hypothesis.person, hypothesis.thing)
     if not moves or attitude == "indifferent":
         return 1.0
@@ -158,7 +158,7 @@ def _deeds(timeline: Timeline, hypothesis: Hypothesis, attitude: str) -> float:
 
 
 def _support(serves: float) -> float:
-    """The chance of an act, against that under indifference, given how well it serves an attitude."""
+    """How much likelier an act is than under indifference, by how well it serves."""
     return 2 * (serves * _AS_INTENDED + (1 - serves) * (1 - _AS_INTENDED))
 
 

@@ -51,7 +51,7 @@ def load_items(benchmark: str, path: FilePath) -> list[Item]:
             csv.Error,
         ) as error:
             raise InputError(
-                f"{file} is not in the format of {benchmark} ({type(error).__name__}: {str(error)[:80]})"
+                f"{file} is not in the format of {benchmark}: {repr(error)[:80]}"
             ) from error
     if not items:
         raise InputError(

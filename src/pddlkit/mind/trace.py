@@ -1,4 +1,4 @@
-"""A timeline for people to read: as rows, as a page, and as PDDL that `pddlkit validate` accepts."""
+"""A timeline as rows, as a page, and as PDDL that `pddlkit validate` accepts."""
 
 from html import escape
 from importlib.resources import files
@@ -107,4 +107,5 @@ def _held(person: str, thing: Thing, belief: Belief, actual: Location) -> Held |
 
 def _shown(held: Held, is_new: bool) -> str:
     style = " ".join(["false"] * held.false + ["new"] * is_new)
-    return f'<div class="{style}">{escape(held.thing)}: {escape(held.location)}{" (false)" * held.false}</div>'
+    text = escape(f"{held.thing}: {held.location}{' (false)' * held.false}")
+    return f'<div class="{style}">{text}</div>'

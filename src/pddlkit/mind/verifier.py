@@ -50,7 +50,8 @@ class _Verifier:
         return Timeline(self._story, Task(self._task.domain, problem), self._entries)
 
     def _narrate(self, event: Event) -> None:
-        assert event.thing and event.place
+        assert event.thing
+        assert event.place
         actual = self._locations[event.thing]
         if actual is event.place.area or (isinstance(actual, Place) and actual.area is event.place):
             self._record(event, "kept")

@@ -16,6 +16,7 @@ from pddlkit.planning.portable import PortableTask
 from pddlkit.planning.relaxation import Relaxation
 from pddlkit.planning.search import search
 from pddlkit.planning.validator import validate
+from pddlkit.semantics.simulator import Simulator
 from pddlkit.semantics.state import Step
 
 _HEAD_START_SECONDS = 3
@@ -89,7 +90,8 @@ class _Attempt:
         self._may_switch = planner is None
 
     def solve(self) -> list[Step] | None:
-        if validate(self._task, []).valid:
+        simulator = Simulator(self._task, self._limits.check_time)
+        if simulator.is_goal(simulator.initial_state):
             return []
         if self._driver:
             try:

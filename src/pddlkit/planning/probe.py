@@ -41,7 +41,10 @@ def probe(
 
 def try_steps(task: Task, steps: Iterable[Step | str]) -> str:
     """What each step changes, and why the first that does not apply does not."""
-    result = validate(task, steps)
+    try:
+        result = validate(task, steps, SECONDS)
+    except LimitError as error:
+        return f"Unknown: {error}."
     lines = abridged(
         [f"{n}. {_change_text(change)}" for n, change in enumerate(result.trace, 1)], 15, 10
     )
@@ -84,7 +87,7 @@ def survey(task: Task, known_plan: Iterable[Step] | None = None) -> str:
     extent = f"all {len(tour.parents)}" if tour.complete else f"a sample of {len(tour.parents)}"
     if not findings:
         return f"Explored {extent} reachable states. Nothing stands out."
-    header = f"Explored {extent} reachable states. These are faults only if the description forbids them:"
+    header = f"In {extent} reachable states; faults only if the description forbids them:"
     return "\n- ".join([header, *findings])
 
 

@@ -11,6 +11,7 @@ from pddlkit.language.diagnostics import counted
 from pddlkit.language.logic import substitute
 from pddlkit.language.model import Condition, Fact, Number, Task
 from pddlkit.language.writer import condition_text, fact_text
+from pddlkit.planning.limits import DEFAULT_MEMORY, Limits
 from pddlkit.planning.plan_text import parse_plan
 from pddlkit.semantics.simulator import Simulator, StepError
 from pddlkit.semantics.state import State, Step
@@ -84,12 +85,15 @@ class Validation:
         return "\n".join(lines)
 
 
-def validate(task: Task, plan: Iterable[Step | str]) -> Validation:
+def validate(task: Task, plan: Iterable[Step | str], time_limit: float | None = None) -> Validation:
     """Check that each step applies in turn and that the goal holds after the last.
 
-    A step is a `Step`, or a text such as "(move a b)" or "move(a,b)".
+    A step is a `Step`, or a text such as "(move a b)" or "move(a,b)". Past `time_limit`
+    seconds, `LimitError` is raised.
     """
-    simulator = Simulator(task)
+    simulator = Simulator(
+        task, Limits(time_limit, DEFAULT_MEMORY).check_time if time_limit else None
+    )
     state = simulator.initial_state
     trace: list[Change] = []
 

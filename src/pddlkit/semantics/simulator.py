@@ -1,6 +1,6 @@
 """What applies in a state and what follows from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -31,9 +31,9 @@ class Outcome(NamedTuple):
 class Simulator:
     """Runs a task straight from its model, with no grounding."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, watchdog: Callable[[], None] | None = None) -> None:
         self.task = task
-        self.universe = Universe(task)
+        self.universe = Universe(task, watchdog)
         self._actions = {action.name: action for action in task.domain.actions}
         self._values = dict(task.problem.values)
         self.world = lru_cache(maxsize=4)(partial(World, self.universe))

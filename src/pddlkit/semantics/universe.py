@@ -10,7 +10,9 @@ from pddlkit.semantics.fact_index import FactIndex
 
 
 class Universe:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, watchdog: Callable[[], None] | None = None) -> None:
+        self.watchdog = watchdog
+        """Called for each combination of objects that is tried. It may raise to stop."""
         self.task = task
         self.derived_predicates = task.domain.derived_predicates
         self.derived_once: dict[str, FactIndex] = {}

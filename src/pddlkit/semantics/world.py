@@ -141,6 +141,8 @@ class World:
                 continue
             choices = [self._universe.task.objects_of(variable.types) for variable in unbound]
             for objects in product(*choices):
+                if self._universe.watchdog:
+                    self._universe.watchdog()
                 candidate = binding | {v.name: o for v, o in zip(unbound, objects, strict=True)}
                 key = tuple([candidate[variable.name] for variable in variables])
                 if key not in found and self.holds(condition, candidate):

@@ -8,6 +8,10 @@ from typing import Literal, NamedTuple
 from pddlkit.mind.english.lexicon import IDIOMS, ORDINALS, SYNONYMS, VERBS, WORDS, Verb
 
 _TOKEN = re.compile(r'"[^"]*"|[^\W_]+(?:[-_][^\W_]+)*(?:\'s\b)?|[,;:]')
+_SENTENCE_END = re.compile(
+    r'"[^"]*[.!?]"(?=\s+[A-Z"]\w*\b(?! (?:said|asked|replied|says|asks))|\s*$)'
+    r'|[.!?]+|\n\s*\n|\n(?=[A-Z])|("[^"]*")'
+)
 _CLOSED = frozenset().union(
     *(
         WORDS[name]
@@ -23,13 +27,6 @@ _CLOSED = frozenset().union(
         )
     ),
     {"and", "or", "what", "how", "why", "whether"},
-)
-_KIN = frozenset(
-    word
-    for word in WORDS["women"] | WORDS["men"]
-    if re.search(
-        r"(ther|ster|[mw]um|mom|dad|[pm]a|aunt|uncle|wife|band|son|ghter|girl|boy|man)$", word
-    )
 )
 
 
@@ -65,9 +62,8 @@ def sentences(text: str) -> list[str]:
     text = text.translate(str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''"))
     text = re.sub(r"\b(Mrs?|Ms|Dr)\.", r"\1", re.sub(r"(?m)^\s*(\d+[.)]?|[-*])\s+", "\n", text))
     text = re.sub(r"(?<![\w.,!?])'(\w.*?[.,!?])'(?!\w)", r'"\1"', text)
-    pattern = r'(?:"[^"]*[.!?]"(?=\s+[A-Z"]\w*\b(?! (?:said|asked|replied|says|asks))|\s*$)|[.!?]+|\n\s*\n|\n(?=[A-Z]))|("[^"]*")'
     found, start = [], 0
-    for match in re.finditer(pattern, text):
+    for match in _SENTENCE_END.finditer(text):
         if not match[1]:
             found.append(text[start : match.end()])
             start = match.end()
@@ -75,7 +71,7 @@ def sentences(text: str) -> list[str]:
 
 
 def names_in(text: str) -> set[str]:
-    """Capitalized words that are nothing else. One that only starts sentences must precede a verb."""
+    """Capitalized words that are nothing else. At a sentence's start, a verb must follow."""
     names = set()
     for match in re.finditer(r"\b([^\W\d_a-z][^\W\d_]+)\b(?=('s|,| \w+|))", text):
         word, following = match[1], match[2].strip()
@@ -229,7 +225,7 @@ def _phrase(tokens: list[str], position: int, names: Collection[str]) -> tuple[P
         position += 1
     phrase.words = " ".join(SYNONYMS.get(word, word) for word in words).replace("_", " ")
     if words and (
-        words[-1] in _KIN | WORDS["roles"]
+        words[-1] in WORDS["roles"]
         or (tokens[position - 1] in names and phrase.determiner not in ("the", "a"))
     ):
         return Phrase("person", words[-1].capitalize()), position

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pddlkit.mind.english.chunks import Chunk, Phrase, Word
 from pddlkit.mind.english.lexicon import Verb
@@ -180,7 +181,7 @@ def _split(gap: Sequence[Chunk], before: Clause, after: Clause) -> int:
         before.has("be") and any(_is(c, "preposition") for c in gap[: commas[0]])
     ):
         return commas[0]
-    for (_, one), (place, other) in zip(phrases, phrases[1:], strict=False):
+    for (_, one), (place, other) in pairwise(phrases):
         if one.is_new and other.determiner == "the" and place - 1 in commas:
             return place - 1
     return next((n for n in reversed(commas) if n - 1 in commas), commas[-1])

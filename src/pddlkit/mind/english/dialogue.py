@@ -23,7 +23,7 @@ def as_turn(line: str) -> Turn | None:
 
 def there_from_the_start(turns: Sequence[Turn]) -> list[str]:
     """All but those who speak late, or greet others who are already talking."""
-    present = []
+    present: list[str] = []
     for speaker in dict.fromkeys(turn.speaker for turn in turns):
         first = next(number for number, turn in enumerate(turns) if turn.speaker == speaker)
         addressed = any(

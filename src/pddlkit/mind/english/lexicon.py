@@ -16,7 +16,7 @@ SYNONYMS: dict[str, str] = _DATA["synonyms"]
 IDIOMS = [
     (re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _DATA["idioms"]["rewrites"]
 ]
-CUES = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _DATA["conversation"].items()}
+CUES = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _DATA["cues"].items()}
 
 
 class Verb(NamedTuple):
@@ -31,7 +31,7 @@ def _inflected() -> dict[str, Verb]:
     for name, bases in _DATA["verbs"].items():
         for base in bases.split():
             classes.setdefault(base, set()).add(name)
-    verbs = {}
+    verbs: dict[str, Verb] = {}
     for base, names in classes.items():
         stems = (base, base.removesuffix("e"), base + base[-1], re.sub("y$", "i", base))
         forms = {

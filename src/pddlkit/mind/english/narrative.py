@@ -77,11 +77,8 @@ class Narrator:
         )
         for other in people[len(actors) :]:
             self.stage.start(other)
-        return (
-            bool(people)
-            and all([self._act(person, clause, later) for person in actors])
-            and "unknown" not in clause.marks
-        )
+        done = [self._act(person, clause, later) for person in actors]
+        return bool(done) and all(done) and "unknown" not in clause.marks
 
     def _describe(self, clause: Clause) -> bool:
         referents = self._referents

@@ -5,19 +5,12 @@ from copy import copy
 from dataclasses import replace
 
 from pddlkit.mind.english.chunks import Chunk, Phrase, chunked
+from pddlkit.mind.english.lexicon import CUES
 from pddlkit.mind.english.referents import Referents
 from pddlkit.mind.english.statements import claims
-from pddlkit.mind.inverse_planning import Hypothesis, relocations
+from pddlkit.mind.inverse_planning import ATTITUDES, Hypothesis, relocations
 from pddlkit.mind.story import Place, Thing
 from pddlkit.mind.timeline import Timeline
-
-_MENTAL = r"(?:'s (?:belie|thought|understand|view|opinion|knowledge|percept|perspective|awareness)|(?: \w+){0,2}? (?:believ|think|thought|know|knew|expect|assum|suppos|look|search|guess|remember|hear|aware|unaware))"
-_ATTITUDES = {
-    "indifferent": r"\b(indifferent|without thinking|not know \w+'s goal|n't know \w+'s goal|n't care|not care)",
-    "hinder": r"\b(hinder|prevent|mislead|deceive|trick|obstruct|sabotag|lying|lied)",
-    "help": r"\b(help|assist)",
-}
-_GOAL = r"\b(?:trying to (?:get|find|fetch)|(?:looking|searching) for|wants?|wanted|is after|needs?) (?!to\b)([^,.?]+)"
 
 
 class QuestionReader:
@@ -35,9 +28,10 @@ class QuestionReader:
 
     def chain(self, text: str) -> list[str]:
         """Those whose thoughts are asked about, the outermost first."""
+        thinking = CUES["thinking"].pattern
         names = "|".join(map(re.escape, [*self._people, "he", "she"]))
         found = re.findall(
-            rf"\b({names})(?=(?:(?! (?:{names})\b){_MENTAL}))", text.lower().replace("\u2019", "'")
+            rf"\b({names})(?=(?:(?! (?:{names})\b){thinking}))", text.lower().replace("\u2019", "'")
         )
         named = [self._people[name] for name in found if name in self._people]
         return named or self.people(text)[:1] * bool(found)
@@ -54,8 +48,8 @@ class QuestionReader:
         places = [
             p for p in phrases if self._referents.furniture_kind(p) or self._referents.is_room(p)
         ]
-        for phrase, following in zip(places[:1], places[1:2], strict=False):
-            phrase.room = following if self._referents.is_room(following) else None
+        if places[1:] and self._referents.is_room(places[1]):
+            places[0].room = places[1]
         return self._referents.place(places[0], self._room_of(person)) if places else None
 
     def hypothesis(self, text: str) -> Hypothesis | None:
@@ -66,8 +60,8 @@ class QuestionReader:
         person, text = people[0], text.replace("\u2019", "'")
         named = self.thing(text)
         found = blank = Hypothesis(person, thing=named.noun if named else None)
-        attitude = next((name for name, cue in _ATTITUDES.items() if re.search(cue, text)), None)
-        if not attitude and (goal := re.search(_GOAL, text)):
+        attitude = next((name for name in reversed(ATTITUDES) if CUES[name].search(text)), None)
+        if not attitude and (goal := CUES["goal"].search(text)):
             nouns = (c.words for c in self._chunks(goal[1]) if isinstance(c, Phrase))
             found = replace(found, goal=next(nouns, None))
         if known := re.search(r"\bknows? what(?: is|'s| was) (.+)", text):
