@@ -170,7 +170,7 @@ def test_files_in_prose_count_as_written(run):
 
 
 @pytest.mark.parametrize(
-    ("options", "calls"), [((), 49), (("--max-calls=5",), 4), (("--max-tokens=6000",), 4)]
+    ("options", "calls"), [((), 49), (("--max-calls=5",), 4), (("--max-tokens=6000",), 3)]
 )
 def test_budgets(run, options, calls):
     result, requests = run([call("check")], options=options)

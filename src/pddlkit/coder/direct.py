@@ -27,7 +27,7 @@ def run(job: Job) -> None:
 
 
 def _plan_in(text: str, fits: Callable[[Step], bool]) -> list[Step] | None:
-    """The fenced block most like a plan, of equals the last; without one, the steps with which the text ends."""
+    """The last fenced block that is like a plan; without one, the steps that end the text."""
     if blocks := re.findall(r"```[^\n]*\n(.*?)```", text, re.DOTALL):
         plans = []
         for block in reversed(blocks):

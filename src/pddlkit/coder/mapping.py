@@ -40,6 +40,7 @@ class Mapper:
         self._objects = {name.lower() for name in request.objects}
         self._projections: dict[Signature, Projection | None] = {}
         self._names: dict[str, str] = {}
+        self._names_are_distinct = True
 
     def map(self, steps: Sequence[Step], task: Task | None) -> MappedPlan:
         """Without a task, the steps come straight from a model and are meant to fit already."""
@@ -48,6 +49,7 @@ class Mapper:
         )
         signatures = [declared.get(step.name) or self._assumed(step) for step in steps]
         examples = dict(zip(signatures[::-1], steps[::-1], strict=True))
+        self._names_are_distinct = task is not None
         self._decide(examples, list(zip(signatures, steps, strict=True)))
         mapped = [self._projected(*pair) for pair in zip(signatures, steps, strict=True)]
         renamed = [
@@ -125,7 +127,8 @@ class Mapper:
             self._projections[signature] = self._validated(chosen.get(signature.name), signature)
         for name in names:
             target = str(renamed.get(name))
-            is_free = target in self._objects and target not in self._names.values()
+            taken = self._names_are_distinct and target in self._names.values()
+            is_free = target in self._objects and not taken
             if is_free or renamed.get(name) in (None, name):  # two objects never become one
                 self._names[name] = target if is_free else name
 

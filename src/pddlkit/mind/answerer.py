@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pddlkit.language.diagnostics import did_you_mean
 from pddlkit.mind.beliefs import Trust, belief
-from pddlkit.mind.english.lexicon import CUES
+from pddlkit.mind.encoding import OFFSTAGE
+from pddlkit.mind.english.lexicon import COMMON_WORDS, CUES
 from pddlkit.mind.english.questions import QuestionReader
 from pddlkit.mind.hearing import Transcript
 from pddlkit.mind.inverse_planning import likelihood
@@ -45,12 +47,17 @@ class _Answerer:
 
     def answer(self) -> Answer:
         question, thing = self._question.lower().strip(' "'), self._reader.thing(self._question)
+        about_place = re.search(r"\bwhere\b", question) and not any(
+            map(CUES["ignorance"].search, self._choices)
+        )
+        if thing and not thing.start and not about_place:
+            thing = None  # a mere topic of conversation
         if self._choices and (weighed := self._weigh_hypotheses()):
             return weighed
-        if doubt := thing and self._unread_about(thing):
-            return Answer(
-                None, remark=f"this sentence about the {thing} was not understood: {doubt}"
-            )
+        if stranger := self._stranger():
+            return Answer(None, remark=stranger)
+        if doubt := self._unread_that_matters(thing):
+            return Answer(None, remark=f"this sentence was not understood: {doubt}")
         if thing and re.match(r"who\b", question):
             return self._who(thing)
         if thing and re.match(r"(does|did|do|is|was|will|would)\b", question):
@@ -65,7 +72,7 @@ class _Answerer:
             return self._chosen(self._timeline.entries[-1].rooms[people[0]], ())
         if (
             re.match(r"what\b.*\b(in|inside|on)\b", question)
-            and self._timeline.story.things
+            and any(each.start for each in self._timeline.story.things)
             and (place := self._reader.place(question))
         ):
             return self._contents(place)
@@ -187,7 +194,7 @@ class _Answerer:
     def _weigh_hypotheses(self) -> Answer | None:
         """Equal priors on the offered statements, with the question's "if" clause held fixed."""
         offered = [self._reader.hypothesis(choice) for choice in self._choices]
-        if None in offered or not self._timeline.story.things:
+        if None in offered or not any(each.start for each in self._timeline.story.things):
             return None
         condition = re.search(
             r"\b(?:if|assuming(?: that)?|given that) ([^,]+),", self._question, re.IGNORECASE
@@ -284,14 +291,27 @@ class _Answerer:
             )
         if chain and not exposure.source_heard:
             return self._unknown(f"not all of {', '.join(chain)} heard it", (exposure.source,))
-        return Answer(None if self._choices else entry.event.text, (exposure.source,))
+        quotable = not self._choices and question.startswith("what")
+        return Answer(entry.event.text if quotable else None, (exposure.source,))
 
-    def _unread_about(self, thing: Thing) -> str | None:
-        head = key(thing.noun.split()[-1])
+    def _stranger(self) -> str | None:
+        """To pass over a thinker whom the story lacks would be to answer another question."""
+        story = self._timeline.story
+        for name in CUES["thinker"].findall(self._question) if story.things else ():
+            if not self._reader.people(name) and name.lower() not in COMMON_WORDS:
+                hint = did_you_mean(name, story.people) or f"it has {', '.join(story.people)}"
+                return f"nobody called {name} is in the story; {hint}"
+        return None
+
+    def _unread_that_matters(self, thing: Thing | None) -> str | None:
+        """A sentence about the thing, or one that may move or inform someone who is asked about."""
+        if not thing and self._choices:
+            return None
+        about = {key(thing.noun.split()[-1]), "it", "them"} if thing else set()
+        people = {*map(key, self._chain), "he", "she", "they"} if self._chain else set()
         for sentence in self._timeline.story.unread:
-            if {head, "it", "them"} & set(
-                map(key, re.findall(r"[^\W_]+", re.sub(r"^It\b", "", sentence)))
-            ):
+            words = set(map(key, re.findall(r"[^\W_]+", re.sub(r"^It\b", "", sentence))))
+            if words & about or (words & people and CUES["eventful"].search(sentence)):
                 return sentence
         return None
 
@@ -307,8 +327,8 @@ class _Answerer:
         self, value: Location | None, support: Sequence[int], plain: bool = False
     ) -> Answer:
         """The value itself, or the one choice that names it most exactly."""
-        if value is None:
-            return Answer(None)
+        if value is None or (isinstance(value, Place) and value.noun == OFFSTAGE):
+            return Answer(None, remark="the story does not show it")
         text = str(value) if plain else location_text(value)
         if not self._choices:
             return Answer(text, tuple(support))

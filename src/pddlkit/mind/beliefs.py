@@ -56,6 +56,8 @@ def _convinces(
     timeline: Timeline, number: int, chain: Sequence[str], thing: Thing, trust: Trust
 ) -> bool:
     speaker = timeline.entries[number].event.actor
+    if timeline.entries[number].event.is_thought:
+        return True
     listeners = [person for person in chain if person != speaker]
     if not listeners or (trust == "hitom" and (chain[2:] or (chain[1:] and speaker not in chain))):
         return False

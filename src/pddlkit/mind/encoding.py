@@ -12,6 +12,8 @@ from pddlkit.language.source import FilePath, Source
 from pddlkit.mind.story import Place, Story, Thing
 
 ELSEWHERE = "outside"
+OFFSTAGE = "offstage"
+"""Where people and things are of which the story never says it."""
 
 
 def domain_source() -> str:
@@ -44,7 +46,7 @@ class Encoding:
         self._objects: list[TypedName] = []
         self._taken = {each.name for each in (*domain.constants, *domain.types)}
         self._taken |= {each.name for each in domain.predicates} | {a.name for a in domain.actions}
-        self.offstage = Place("offstage", "room")
+        self.offstage = Place(OFFSTAGE, "room")
         for place in (*story.places, self.offstage):
             alike = sum(str(other) == str(place) for other in story.places) > 1
             self._declare(

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from pddlkit.mind.english.lexicon import SYNONYMS
+
 PlaceKind = Literal["room", "container", "surface"]
 
 
@@ -59,6 +61,11 @@ class Event:
     arguments: tuple[str, ...] = ()
     """Of an action that a user's domain adds."""
 
+    @property
+    def is_thought(self) -> bool:
+        """A belief that the narrator reports is kept as something told to oneself."""
+        return self.audience == (self.actor,)
+
     def __str__(self) -> str:
         place = f"the {self.place}" if self.place else "where it is"
         on = "on" if self.place and self.place.kind == "surface" else "in"
@@ -73,6 +80,8 @@ class Event:
             "ask": f'{self.actor} asks{to.replace(" to", "", 1)}: "{self.text}"',
             "tell": f'{self.actor} says{to}: "{self.text}"',
         }
+        if self.is_thought and self.claim:
+            return f"{self.actor} is said to believe: {self.text}"
         return texts.get(self.action) or " ".join((self.action, *self.arguments))
 
 
@@ -91,5 +100,6 @@ class Story:
 def key(noun: str) -> str:
     """Equal for "wine glasses", "Wine_glass" and "wineglass"."""
     word = re.sub(r"[\W_]", "", noun.lower())
+    word = SYNONYMS.get(word, word)
     word = re.sub(r"(?<=ss|sh|ch)es$|(?<=[xo])es$|(?<=[^s])s$", "", re.sub("ies$", "y", word))
     return re.sub(r"(?<=o)e$|ie$", lambda end: "y" * (end[0] == "ie"), word)

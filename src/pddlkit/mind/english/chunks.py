@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pddlkit.mind.english.lexicon import IDIOMS, ORDINALS, SYNONYMS, VERBS, WORDS, Verb
+from pddlkit.mind.english.lexicon import IDIOMS, ORDINALS, SPELLINGS, VERBS, WORDS, Verb
 
 _TOKEN = re.compile(r'"[^"]*"|[^\W_]+(?:[-_][^\W_]+)*(?:\'s\b)?|[,;:]')
 _SENTENCE_END = re.compile(
     r'"[^"]*[.!?]"(?=\s+[A-Z"]\w*\b(?! (?:said|asked|replied|says|asks))|\s*$)'
     r'|[.!?]+|\n\s*\n|\n(?=[A-Z])|("[^"]*")'
 )
+_AFTER_A_NAME = WORDS["fillers"] | WORDS["modals"] | {"and", "'s", "didn", "doesn", "isn", "wasn"}
 _CLOSED = frozenset().union(
     *(
         WORDS[name]
@@ -71,33 +72,18 @@ def sentences(text: str) -> list[str]:
 
 
 def names_in(text: str) -> set[str]:
-    """Capitalized words that are nothing else. At a sentence's start, a verb must follow."""
+    """Capitalized words that are nothing else. At a sentence's start, what follows must agree."""
     names = set()
     for match in re.finditer(r"\b([^\W\d_a-z][^\W\d_]+)\b(?=('s|,| \w+|))", text):
-        word, following = match[1], match[2].strip()
-        lower, opens = (
-            word.lower(),
-            not re.search(r"[\w,] +$", text[max(0, match.start() - 3) : match.start()]),
-        )
-        if (
-            lower in _CLOSED - WORDS["modals"]
-            or lower in ORDINALS
-            or word.isupper()
-            or not word[0].isupper()
-        ):
+        word, following, lower = match[1], match[2].strip(), match[1].lower()
+        if lower in _CLOSED - {"will", "may"} or lower in ORDINALS or not word.istitle():
             continue
-        acts = following in VERBS or following in WORDS["fillers"] | {
-            "and",
-            ",",
-            "'s",
-            "secretly",
-            "privately",
-        }
-        known = lower in WORDS["women"] | WORDS["men"]
+        inside = re.search(r"[\w,] +$", text[max(0, match.start() - 3) : match.start()])
+        acts = following in VERBS or following in _AFTER_A_NAME or following.endswith(("ed", "ly"))
+        listed = following == "," and not lower.endswith("ly")
         participle = lower in VERBS and VERBS[lower].form != "base"
-        if known or not (
-            participle
-            or (opens and (lower.endswith("ly") or not (acts or following.endswith("ed"))))
+        if lower in WORDS["women"] | WORDS["men"] or (
+            not participle and (inside or acts or listed)
         ):
             names.add(word)
     return names - {"Mr", "Mrs", "Ms", "Dr", "Miss"}
@@ -205,7 +191,7 @@ def _phrase(tokens: list[str], position: int, names: Collection[str]) -> tuple[P
         ):
             words += [] if word in ("other", "different") else [word]
         elif (
-            word in _CLOSED - {"can"}
+            word in _CLOSED - {"can", "one"}
             or token in names
             or (word.endswith("ly") and word != "jelly")
             or (
@@ -223,7 +209,7 @@ def _phrase(tokens: list[str], position: int, names: Collection[str]) -> tuple[P
         else:
             words.append(word)
         position += 1
-    phrase.words = " ".join(SYNONYMS.get(word, word) for word in words).replace("_", " ")
+    phrase.words = " ".join(SPELLINGS.get(word, word) for word in words).replace("_", " ")
     if words and (
         words[-1] in WORDS["roles"]
         or (tokens[position - 1] in names and phrase.determiner not in ("the", "a"))

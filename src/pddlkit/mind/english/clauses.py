@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pddlkit.mind.english.chunks import Chunk, Phrase, Word
-from pddlkit.mind.english.lexicon import Verb
+from pddlkit.mind.english.lexicon import WORDS, Verb
 
 _RELATIVES = ("that", "which", "who")
 _PAST_MARKS = {"previously", "earlier", "perfect"}
@@ -59,6 +59,7 @@ def clauses(chunks: Sequence[Chunk]) -> list[Clause]:
     if found:
         _complete(found[-1], gap)
     _share_subjects(found)
+    _mark_intentions(found)
     return _in_order_of_events(found)
 
 
@@ -234,6 +235,7 @@ def _gather(clause: Clause, chunks: Sequence[Chunk], plain: list[Phrase]) -> Non
         if isinstance(chunk, Phrase):
             if (
                 plain is clause.subjects
+                and preposition != "except"
                 and not bare
                 and (chunk.is_animate or not preposition.startswith("of"))
             ):
@@ -280,6 +282,20 @@ def _share_subjects(found: Sequence[Clause]) -> None:
             and (clause.verb.base != "be" or not clause.objects)
         ) or (not clause.subjects and not clause.has("be")):
             clause.subjects = subjects
+
+
+def _mark_intentions(found: Sequence[Clause]) -> None:
+    """What one tries or wants to do, or comes to fetch, has not happened yet."""
+    for before, clause in pairwise(found):
+        governed = bool(clause.marks & {"to", "about", "of"})
+        fetches = before.has("go") and clause.has("take", "see") and not clause.has("put")
+        goes_on = (
+            "modal" in before.marks
+            and clause.verb.form == "base"
+            and clause.subjects is before.subjects
+        )
+        if goes_on or (governed and (before.verb.base in WORDS["intentions"] or fetches)):
+            clause.marks.add("modal")
 
 
 def _in_order_of_events(found: list[Clause]) -> list[Clause]:

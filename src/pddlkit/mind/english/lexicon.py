@@ -12,7 +12,8 @@ WORDS: dict[str, frozenset[str]] = {
 }
 ORDINALS = {word: number for number, word in enumerate(_DATA["words"]["ordinals"].split(), 1)}
 COMMON_WORDS = WORDS["common"]
-SYNONYMS: dict[str, str] = _DATA["synonyms"]
+SYNONYMS: dict[str, str] = _DATA["same"]
+SPELLINGS: dict[str, str] = _DATA["spellings"]
 IDIOMS = [
     (re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _DATA["idioms"]["rewrites"]
 ]

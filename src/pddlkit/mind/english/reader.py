@@ -1,17 +1,19 @@
 """Text to a `Story`."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from pddlkit.mind.english import dialogue
 from pddlkit.mind.english.chunks import chunked, names_in, sentences
-from pddlkit.mind.english.clauses import clauses
+from pddlkit.mind.english.clauses import Clause, clauses
 from pddlkit.mind.english.narrative import Narrator
 from pddlkit.mind.english.referents import Referents
 from pddlkit.mind.english.statements import claims
 from pddlkit.mind.story import Event, Story
 
 _HEADING = re.compile(r"(?m)^[A-Z][\w']*(?: [\w']+){2,6}:[ \t]*(?=[A-Z]|$)")
+_LONGEST_SENTENCE = 1000
 
 
 def read_story(text: str) -> Story:
@@ -21,9 +23,8 @@ def read_story(text: str) -> Story:
     prose = "\n".join(line for line in lines if isinstance(line, str))
     names = names_in(re.sub(r'"[^"]*"', "", prose)) | {turn.speaker for turn in turns}
     blocks = "\n".join(line if isinstance(line, str) else "\0" for line in lines).split("\0")
-    parsed = [
-        [(each, clauses(chunked(each, names))) for each in sentences(block)] for block in blocks
-    ]
+    parsed = [[(each, _parsed(each, names)) for each in sentences(block)] for block in blocks]
+    _personify([clause for block in parsed for _, found in block for clause in found])
     story = Story()
     referents = Referents(
         story, [clause for block in parsed for _, found in block for clause in found]
@@ -68,3 +69,27 @@ def read_story(text: str) -> Story:
             stage.leave(departures[number])
     stage.settle()
     return story
+
+
+def _parsed(sentence: str, names: Collection[str]) -> list[Clause]:
+    return clauses(chunked(sentence, names)) if len(sentence) <= _LONGEST_SENTENCE else []
+
+
+def _personify(found: Sequence[Clause]) -> None:
+    """Whatever walks or takes things is someone, be it a dog or a robot."""
+    agents = {
+        subject.words
+        for clause in found
+        if clause.has("go", "leave", "take", "put")
+        and not clause.has("be", "contain")
+        and not clause.background
+        if clause.verb.form != "ing"
+        and "passive" not in clause.marks
+        and (clause.objects or clause.has("go", "leave"))
+        for subject in clause.subjects
+        if subject.kind == "noun" and subject.words
+    }
+    for clause in found:
+        for phrase in (*clause.subjects, *clause.objects, *(each for _, each in clause.adjuncts)):
+            if phrase.kind == "noun" and phrase.words in agents:
+                phrase.kind, phrase.words = "person", phrase.words.split()[-1].capitalize()

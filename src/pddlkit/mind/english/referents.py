@@ -124,6 +124,8 @@ class Referents:
         if self.is_room(phrase):
             return self.room(phrase.words)
         noun, room_noun = self._without_room(phrase)
+        if noun.endswith(" one") and self.last_places:  # "the green one"
+            noun = noun.removesuffix("one") + self.last_places[-1].noun.split()[-1]
         if not noun:
             noun = next(
                 (place.noun for place in reversed(self.story.places) if place.ordinal), "place"
@@ -159,7 +161,9 @@ class Referents:
         head = [
             t for t in everything if key(t.noun.rpartition(" ")[2]) == noun and not phrase.is_new
         ]
-        return list(dict.fromkeys(exact or head))
+        kind = phrase.words.removesuffix("one") if phrase.words.endswith(" one") else None
+        described = [thing for thing in everything if kind and thing.noun.startswith(kind)]
+        return list(dict.fromkeys(exact or head or described))
 
     def _known_place(
         self, noun: str, phrase: Phrase, room: Place | None, here: Place | None

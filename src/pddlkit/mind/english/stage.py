@@ -3,7 +3,7 @@
 from pddlkit.mind.encoding import ELSEWHERE
 from pddlkit.mind.english.chunks import Phrase
 from pddlkit.mind.english.referents import Referents
-from pddlkit.mind.story import Event, Place, Story, Thing
+from pddlkit.mind.story import Event, Place, PlaceKind, Story, Thing, key
 
 
 class Stage:
@@ -15,6 +15,11 @@ class Stage:
         self.positions: dict[str, Place] = {}
         self.left: dict[str, Place] = {}
         self.locations: dict[Thing, Place | str] = {}
+        self.visited: list[Place] = []
+        """The furniture that "each" or "them" would mean."""
+
+    def place(self, person: str, phrase: Phrase, kind: PlaceKind | None = None) -> Place | None:
+        return self.referents.place(phrase, self.room_of(person), kind)
 
     def room_of(self, person: str) -> Place | None:
         place = self.positions.get(person)
@@ -81,9 +86,10 @@ class Stage:
                 for t in known
                 if not phrase.is_new and (not compound or self.locations.get(t) != person)
             ]
-            known = (held or near or free)[:1] or [
-                self.introduce(phrase, source or self.start(person))
-            ]
+            known = (held or near or free)[:1]
+            if not known:  # what is put somewhere was at hand, and not in the last place used
+                at_hand = self.start(person).area if compound else self.start(person)
+                known = [self.introduce(phrase, source or at_hand)]
         elif phrase.words == "it":
             own = [t for t, location in reversed(self.locations.items()) if location == person]
             taken = bool(known) and isinstance(self.locations[known[0]], str)
@@ -136,6 +142,9 @@ class Stage:
 
     def settle(self) -> None:
         """Furniture that nobody used is where the story was when it first came up."""
+        for claim in filter(None, (event.claim for event in self.story.events)):
+            if all(key(thing.noun) != key(claim.noun) for thing in self.story.things):
+                self.story.things.append(Thing(claim.noun))  # only spoken of, so nowhere known
         for place in list(self.story.places):
             if place.kind != "room" and place.room is None:
                 place.room = self.referents.first_scene.get(place) or self.scene()

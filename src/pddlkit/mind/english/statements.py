@@ -67,6 +67,8 @@ def claims(
 ) -> Iterator[Claim]:
     """`topic` is what "it" means."""
     for clause in clauses(chunks):
+        if "modal" in clause.marks and clause.has("put"):
+            continue
         if clause.content:
             yield from claims(clause.content, referents, here, topic)
         elif clause.has("be", "see", "put", "contain"):
