@@ -4,8 +4,7 @@
 
 #include <memory>
 
-#include "distances.hpp"
-#include "search.hpp"
+#include "analysis.hpp"
 
 namespace nb = nanobind;
 
@@ -92,6 +91,20 @@ nb::object goal_mask(const Program& program, Input<Word> states) {
   }));
 }
 
+nb::tuple costs_to_goal(Input<uint64_t> offsets, Input<StateId> targets, Input<uint8_t> flags,
+                        Input<double> weights) {
+  Monitor monitor = monitor_calling(nb::none());
+  Policy policy = unlocked([&] {
+    return least_costs({view(offsets), view(targets)}, view(flags), view(weights), monitor);
+  });
+  return nb::make_tuple(to_python(std::move(policy.costs)), to_python(std::move(policy.edges)));
+}
+
+nb::object strong_components(Input<uint64_t> offsets, Input<StateId> targets) {
+  Monitor monitor = monitor_calling(nb::none());
+  return to_python(unlocked([&] { return components({view(offsets), view(targets)}, monitor); }));
+}
+
 class StateIndex {
  public:
   StateIndex(Input<Word> states, size_t width) : states_(states), width_(width) {
@@ -134,6 +147,8 @@ NB_MODULE(_kernel, module) {
       .def("find", &StateIndex::find);
   module.def("explore", &explore, "program"_a, "max_states"_a, "max_bytes"_a, "stop_at_goal"_a,
              "report"_a.none());
+  module.def("least_costs", &costs_to_goal, "offsets"_a, "targets"_a, "flags"_a, "weights"_a);
+  module.def("components", &strong_components, "offsets"_a, "targets"_a);
   module.def("goal_mask", &goal_mask, "program"_a, "states"_a);
   module.def("goal_distances", &distances, "offsets"_a, "targets"_a, "flags"_a, "max_bytes"_a);
 }

@@ -37,20 +37,30 @@ inline bool sweep(Edges edges, bool downward, Buffer<uint32_t>& distances, Monit
   return improved;
 }
 
-inline void search_backward(Edges edges, Buffer<uint32_t>& distances, Monitor& monitor) {
+// Gives each edge a place in the order of targets, and returns where each target's places start.
+template <class Put>
+Buffer<uint64_t> reverse(Edges edges, Monitor& monitor, Put put) {
   const size_t count = edges.states();
   Buffer<uint64_t> starts(count + 2);
-  Buffer<StateId> sources(edges.targets.size()), queue(count);
   for (size_t edge = 0; edge < edges.targets.size(); ++edge) {
     monitor.tick(edge);
     ++starts[edges.targets[edge] + size_t{2}];
   }
   for (size_t state = 0; state < count; ++state) starts[state + 2] += starts[state + 1];
-  size_t tail = 0;
   for (StateId state = 0; state < count; ++state) {
     monitor.tick(state);
     for (size_t edge = edges.offsets[state]; edge < edges.offsets[state + 1]; ++edge)
-      sources[starts[edges.targets[edge] + size_t{1}]++] = state;
+      put(starts[edges.targets[edge] + size_t{1}]++, state, edge);
+  }
+  return starts;
+}
+
+inline void search_backward(Edges edges, Buffer<uint32_t>& distances, Monitor& monitor) {
+  Buffer<StateId> sources(edges.targets.size()), queue(edges.states());
+  const Buffer<uint64_t> starts = reverse(
+      edges, monitor, [&](size_t place, StateId source, size_t) { sources[place] = source; });
+  size_t tail = 0;
+  for (StateId state = 0; state < edges.states(); ++state) {
     if (distances[state])
       distances[state] = kUnreachable;
     else

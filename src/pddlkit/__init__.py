@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from pddlkit.errors import LimitError as LimitError
     from pddlkit.errors import PddlkitError as PddlkitError
     from pddlkit.errors import ToolError as ToolError
+    from pddlkit.export.formats import write as write
+    from pddlkit.export.picture import draw as draw
     from pddlkit.language.diagnostics import Diagnostic as Diagnostic
     from pddlkit.language.diagnostics import PddlError as PddlError
     from pddlkit.language.model import Task as Task
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from pddlkit.semantics.simulator import Simulator as Simulator
     from pddlkit.semantics.state import Step as Step
     from pddlkit.space.builder import build as build
+    from pddlkit.space.probabilities import load_probabilities as load_probabilities
+    from pddlkit.space.store import open_space as open_space
     from pddlkit.space.system import TransitionSystem as TransitionSystem
 
     __version__: str
@@ -44,6 +48,10 @@ _EXPORTS = {
     "semantics.simulator": ("Simulator",),
     "semantics.state": ("Step",),
     "space.builder": ("build",),
+    "export.formats": ("write",),
+    "export.picture": ("draw",),
+    "space.probabilities": ("load_probabilities",),
+    "space.store": ("open_space",),
     "space.system": ("TransitionSystem",),
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -1,10 +1,13 @@
 """Writing files so that they are either whole or untouched."""
 
+import io
 import os
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from pddlkit.errors import InputError
 
@@ -25,7 +28,7 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended without an error."""
     check_writable(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".pddlkit-{os.urandom(6).hex()}.part")
+    draft = _draft_beside(target)
     try:
         with open(draft, "xb") as file:
             yield file
@@ -36,6 +39,49 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
+    with atomic_file(path) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", errors="replace", newline="")
+        yield text
+        text.detach()
+
+
+@contextmanager
+def atomic_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A folder that takes the place of `path` once the block has ended without an error."""
+    target = Path(os.path.realpath(path))
+    draft = _draft_beside(target)
+    try:
+        draft.mkdir()
+        yield draft
+        if not target.exists():
+            draft.rename(target)
+        elif not _exchanged(draft, target):
+            old = target.rename(_draft_beside(target))
+            draft.rename(target)
+            draft = old
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(f".pddlkit-{os.urandom(6).hex()}.part")
+
+
+def _exchanged(first: Path, second: Path) -> bool:
+    """Swap two folders in one step, where the system can."""
+    import ctypes
+
+    swap = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+    working_directory, exchange = -100, 2
+    return swap is not None and not swap(
+        working_directory, bytes(first), working_directory, bytes(second), exchange
+    )
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

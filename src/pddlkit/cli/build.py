@@ -3,7 +3,7 @@
 import time
 from argparse import ArgumentParser, Namespace
 
-from pddlkit.cli.options import add_task, positive_integer
+from pddlkit.cli.options import add_outputs, add_task, positive_integer
 from pddlkit.cli.output import (
     Status,
     mention_warnings,
@@ -12,9 +12,9 @@ from pddlkit.cli.output import (
     report_error,
     tell,
 )
+from pddlkit.cli.outputs import check_outputs, write_outputs
 from pddlkit.cli.progress import live_progress
 from pddlkit.errors import PddlkitError
-from pddlkit.export import formats
 from pddlkit.language.diagnostics import counted
 from pddlkit.language.reader import load
 from pddlkit.memory import MemoryBudget, format_size
@@ -25,7 +25,7 @@ from pddlkit.space.system import TransitionSystem
 def add_arguments(parser: ArgumentParser) -> None:
     add_task(parser)
     add = parser.add_argument
-    add("-o", "--output", action="append", default=[], metavar="FILE", help="write FILE.pickle")
+    add_outputs(parser, required=False)
     add("--engine", choices=("native", "python"), help="by default native, if it is installed")
     add("--threads", type=positive_integer, metavar="N", help="at most N; the search uses one")
     add("--max-states", type=positive_integer, metavar="N", help="keep only the first N states")
@@ -35,10 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Status:
     started = time.perf_counter()
     limit = MemoryBudget(options.max_memory).limit
-    for output in options.output:
-        formats.check_output(output)
     task = load(options.domain, options.problem)
     mention_warnings(task.warnings)
+    probabilities = check_outputs(options, task)
     if options.engine is None and not has_kernel():
         tell(f"note: using the slow Python engine, because {NO_KERNEL}")
     with live_progress() as progress:
@@ -54,30 +53,16 @@ def run(options: Namespace) -> Status:
         "seconds": round(time.perf_counter() - started, 3),
     }
     if not options.json:
-        print_fields({**figures(space), "Time": f"{summary['seconds']:.2f} s"})
+        print_fields({**space.figures(), "Time": f"{summary['seconds']:.2f} s"})
     _mention_gaps(space, limit)
     summary["warnings"] = [each.message for each in task.warnings] + space.warnings
     try:
-        for output in options.output:
-            formats.write(space, output, limit)
-            tell(f"wrote {output}")
+        write_outputs(space, options, probabilities, limit)
     except PddlkitError as error:
         return report_error(error, options.json, summary)
     if options.json:
         print_json(summary)
     return Status.DONE if space.complete else Status.LIMIT
-
-
-def figures(space: TransitionSystem) -> dict[str, object]:
-    steps = space.summary()["shortest_plan"]
-    no_plan = "none" if space.complete else "unknown"
-    return {
-        "States": space.num_states if space.complete else f"{space.num_states:,} (incomplete)",
-        "Transitions": space.num_transitions,
-        "Goal states": space.num_goal_states,
-        "Dead ends": space.num_dead_ends if space.complete else "unknown",
-        "Shortest plan": counted(steps, "step") if isinstance(steps, int) else no_plan,
-    }
 
 
 def _mention_gaps(space: TransitionSystem, limit: int) -> None:

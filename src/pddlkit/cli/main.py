@@ -16,6 +16,8 @@ from pddlkit.language.diagnostics import did_you_mean
 
 COMMANDS = {
     "build": "Build the complete transition system of a task.",
+    "query": "Ask questions of a stored space.",
+    "export": "Write a stored space in another format, or draw it.",
     "check": "Report every mistake in a domain and a problem.",
     "plan": "Find a plan, or explain why there is none.",
     "validate": "Run a plan and say where and why it fails.",

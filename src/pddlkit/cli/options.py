@@ -17,3 +17,19 @@ def positive_integer(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text)):
         raise ArgumentTypeError(f"expected a whole number from 1 up, not '{text}'")
     return int(text)
+
+
+def add_outputs(parser: ArgumentParser, *, required: bool) -> None:
+    formats = ".space .pickle .json .csv .graphml .dot .aut .drn .tra .svg .png .html"
+    add = parser.add_argument
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        required=required,
+        metavar="FILE",
+        help=f"repeatable: {formats}",
+    )
+    add("--probabilities", metavar="FILE", help="success by action, to make .drn and .tra an MDP")
+    add("--around", type=int, metavar="STATE", help="draw this state's neighbourhood")

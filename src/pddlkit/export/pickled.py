@@ -3,6 +3,8 @@
 import pickle
 from typing import BinaryIO
 
+from pddlkit.errors import LimitError
+from pddlkit.export.common import Options
 from pddlkit.files import atomic_file
 from pddlkit.language.source import FilePath
 from pddlkit.memory import MemoryBudget, collector_paused, format_size
@@ -13,8 +15,8 @@ Transitions = dict[StateFacts, dict[str, StateFacts]]
 _PROTOCOL = 4
 
 
-def write(space: TransitionSystem, path: FilePath, budget: MemoryBudget) -> None:
-    transitions = as_dictionaries(space, budget)
+def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
+    transitions = as_dictionaries(space, options.budget)
     with atomic_file(path) as file:
         pickle.dump([transitions, space.initial_state], _Interruptible(file), _PROTOCOL)
 
@@ -23,7 +25,11 @@ def write(space: TransitionSystem, path: FilePath, budget: MemoryBudget) -> None
 def as_dictionaries(space: TransitionSystem, budget: MemoryBudget) -> Transitions:
     """Each state, fact and label exists once, however often it is referred to."""
     needed = _estimated_bytes(space)
-    budget.require(needed, f"a pickle of this space (about {format_size(needed)} in memory)")
+    if needed >= budget.remaining():
+        raise LimitError(
+            f"a pickle of this space needs about {format_size(needed)} of memory, which is more "
+            "than the limit allows; write a store instead, as NAME.space"
+        )
     graph = space.graph
     states = [space.state(number) for number in range(space.num_states)]
     labels = [action.label for action in space.ground_task.actions]

@@ -1,25 +1,28 @@
 """Strongly connected components, for type cycles and for the order of derived predicates."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
+
+_Node = TypeVar("_Node", str, int)
 
 
-def components(graph: Mapping[str, Iterable[str]]) -> list[list[str]]:
+def components(graph: Mapping[_Node, Iterable[_Node]]) -> list[list[_Node]]:
     """Each component after all those it has an edge to. Edges to unknown nodes are ignored.
 
     This is the path-based algorithm, without recursion, since chains in input can be long.
     """
-    found: list[list[str]] = []
-    done: set[str] = set()
-    place: dict[str, int] = {}
-    open_nodes: list[str] = []
+    found: list[list[_Node]] = []
+    done: set[_Node] = set()
+    place: dict[_Node, int] = {}
+    open_nodes: list[_Node] = []
     boundaries: list[int] = []
-    path = [("", iter(graph))]
+    path: list[tuple[_Node | None, Iterator[_Node]]] = [(None, iter(graph))]
     while path:
         node, successors = path[-1]
         successor = next(successors, None)
         if successor is None:
             path.pop()
-            if path and boundaries[-1] == place[node]:
+            if node is not None and boundaries[-1] == place[node]:
                 start = boundaries.pop()
                 found.append(open_nodes[start:])
                 done.update(found[-1])

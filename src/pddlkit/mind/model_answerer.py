@@ -20,6 +20,9 @@ def answer(
 ) -> Answer:
     lines = []
     for row in rows(timeline, trust):
+        entry = timeline.entries[row.number]
+        if entry.event.action == "state" and not row.changes:
+            continue  # it would only repeat the story
         witnesses = f" [witnesses: {', '.join(row.witnesses)}]" if row.witnesses else ""
         mark = (
             f" ({row.status}{': ' if row.reason else ''}{row.reason})"
@@ -27,6 +30,8 @@ def answer(
             else ""
         )
         lines.append(f"{row.number}. {row.event[:200]}{mark}{witnesses}")
+        for sight in entry.sights if entry.event.action == "open" else ():
+            lines.append(f"   it holds: {', '.join(sorted(map(str, sight.things))) or 'nothing'}")
         lines += [f"   {change}" for change in row.changes[:12]]
     options = "\n".join(f"{number}. {choice}" for number, choice in enumerate(choices, 1))
     form = "the number of one option" if choices else "a few words"

@@ -10,7 +10,7 @@ from pddlkit.files import make_folder, write_text
 from pddlkit.language.source import FilePath
 from pddlkit.language.writer import domain_text, problem_text
 from pddlkit.mind.beliefs import Belief, Trust, history
-from pddlkit.mind.story import Thing
+from pddlkit.mind.story import Place, Thing
 from pddlkit.mind.timeline import Location, Timeline, location_text
 from pddlkit.planning.plan_text import plan_text
 
@@ -102,7 +102,9 @@ def _held(person: str, thing: Thing, belief: Belief, actual: Location) -> Held |
     if belief.location is None:
         return None
     text = f"not {belief.location}" if belief.gone else location_text(belief.location)
-    return Held(person, str(thing), text, (belief.location == actual) == belief.gone)
+    # A thing that the story puts only in a room may be at any place in it.
+    vague = isinstance(belief.location, Place) and belief.location.room is actual
+    return Held(person, str(thing), text, not vague and (belief.location == actual) == belief.gone)
 
 
 def _shown(held: Held, is_new: bool) -> str:

@@ -87,6 +87,12 @@ class Engine(Protocol):
     def goal_distances(self, graph: Graph, budget: MemoryBudget) -> memoryview:
         """int32 for each state of a complete graph: the steps to a goal, or `DEAD_END`."""
 
+    def least_costs(self, graph: Graph, weights: memoryview) -> tuple[memoryview, memoryview]:
+        """For each state, the least total weight to a goal (float64) and the edge to take (int64)."""
+
+    def components(self, graph: Graph) -> memoryview:
+        """uint32 for each state: its strongly connected component."""
+
     def state_finder(self, graph: Graph) -> Callable[[int], int | None]:
         """A function from a packed state to its number."""
 

@@ -36,6 +36,14 @@ def goal_distances(graph: Graph, budget: MemoryBudget) -> memoryview:
     return _kernel.goal_distances(graph.offsets, graph.targets, graph.flags, budget.remaining())
 
 
+def least_costs(graph: Graph, weights: memoryview) -> tuple[memoryview, memoryview]:
+    return _kernel.least_costs(graph.offsets, graph.targets, graph.flags, weights)
+
+
+def components(graph: Graph) -> memoryview:
+    return _kernel.components(graph.offsets, graph.targets)
+
+
 def state_finder(graph: Graph) -> Callable[[int], int | None]:
     index = _kernel.StateIndex(graph.states, graph.width)
 

@@ -5,9 +5,13 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from heapq import heappop, heappush
 from itertools import accumulate
+from math import inf
+from typing import cast
 
 from pddlkit.grounding.ground_task import GroundTask
+from pddlkit.language.components import components as strong_components
 from pddlkit.memory import MemoryBudget
 from pddlkit.space.expander import Expander
 from pddlkit.space.graph import CUT, DEAD_END, GOAL, Graph, Progress, ProgressCallback, pack
@@ -72,6 +76,34 @@ def goal_distances(graph: Graph, budget: MemoryBudget) -> memoryview:
                 distances[source] = distances[state] + 1
                 queue.append(source)
     return memoryview(distances).toreadonly()
+
+
+def least_costs(graph: Graph, weights: memoryview) -> tuple[memoryview, memoryview]:
+    incoming: list[list[tuple[int, int]]] = [[] for _ in graph.flags]
+    for state in range(len(graph.flags)):
+        for edge in range(graph.offsets[state], graph.offsets[state + 1]):
+            incoming[graph.targets[edge]].append((state, edge))
+    costs = array("d", (0 if flags & GOAL else inf for flags in graph.flags))
+    edges = array("q", [-1]) * len(costs)
+    queue = [(cost, state) for state, cost in enumerate(costs) if not cost]
+    while queue:
+        cost, state = heappop(queue)
+        for source, edge in incoming[state] if cost == costs[state] else ():
+            if cost + weights[edge] < costs[source]:
+                costs[source], edges[source] = cost + weights[edge], edge
+                heappush(queue, (costs[source], source))
+    return cast("memoryview", memoryview(costs)), memoryview(edges)
+
+
+def components(graph: Graph) -> memoryview:
+    numbers = array("I", [0]) * len(graph.flags)
+    successors = {
+        s: graph.targets[graph.offsets[s] : graph.offsets[s + 1]] for s in range(len(numbers))
+    }
+    for number, members in enumerate(strong_components(successors)):
+        for state in members:
+            numbers[state] = number
+    return memoryview(numbers)
 
 
 def state_finder(graph: Graph) -> Callable[[int], int | None]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from pddlkit.errors import InputError
 from pddlkit.grounding.ground_task import GroundTask
+from pddlkit.language.diagnostics import counted
 from pddlkit.language.model import Fact, Task
+from pddlkit.language.source import FilePath
 from pddlkit.language.writer import fact_text
 from pddlkit.space.graph import (
     CUT,
@@ -18,6 +21,9 @@ from pddlkit.space.graph import (
     pack,
     unpack,
 )
+
+if TYPE_CHECKING:
+    from pddlkit.space.queries import Queries
 
 StateFacts = tuple[Fact, ...]
 """The true facts of a state, sorted: static ones included, derived ones not."""
@@ -41,11 +47,11 @@ class TransitionSystem:
         self.ground_task = ground_task
         self.graph = graph
         self.goal_distances = goal_distances
-        self._engine = engine
+        self.backend = engine
 
     @property
     def engine(self) -> str:
-        return self._engine.NAME
+        return self.backend.NAME
 
     @property
     def complete(self) -> bool:
@@ -99,10 +105,26 @@ class TransitionSystem:
             "engine": self.engine,
         }
 
+    def figures(self) -> dict[str, str]:
+        """The summary in words."""
+        summary = self.summary()
+        steps, complete = summary["shortest_plan"], self.complete
+        no_plan = "none" if complete else "unknown"
+        return {
+            "States": f"{self.num_states:,}{'' if complete else ' (incomplete)'}",
+            "Transitions": f"{self.num_transitions:,}",
+            "Goal states": f"{summary['goal_states']:,}",
+            "Dead ends": f"{summary['dead_ends']:,}" if complete else "unknown",
+            "Shortest plan": counted(steps, "step") if isinstance(steps, int) else no_plan,
+        }
+
     def state(self, number: int) -> StateFacts:
+        return tuple(sorted([*self.ground_task.static_facts, *self.changing_facts(number)]))
+
+    def changing_facts(self, number: int) -> list[Fact]:
+        """The state without the facts that all states share."""
         facts = self.ground_task.facts
-        changing = [facts[bit] for bit in unpack(self.graph.packed(self._checked(number)))]
-        return tuple(sorted([*self.ground_task.static_facts, *changing]))
+        return [facts[bit] for bit in unpack(self.graph.packed(self._checked(number)))]
 
     def number_of(self, state: Iterable[Iterable[str]]) -> int | None:
         """The number of the state with exactly these facts, in any order, if there is one."""
@@ -142,6 +164,35 @@ class TransitionSystem:
         """A read-only view from state to label to successor. States are made only on request."""
         return _StateMapping(self)
 
+    def save(self, path: FilePath) -> None:
+        """Write a store, which `pddlkit.open_space` opens. It replaces an older one atomically."""
+        from pddlkit.space.store import save
+
+        save(self, path)
+
+    @cached_property
+    def query(self) -> "Queries":
+        """Questions about the whole space. They work on arrays and load numpy."""
+        from pddlkit.space.queries import Queries
+
+        return Queries(self)
+
+    def arrays(self) -> dict[str, Any]:
+        """The raw arrays as read-only numpy arrays, without a copy."""
+        return self.query.arrays
+
+    def to_networkx(self) -> Any:
+        """A `MultiDiGraph` on state numbers, with the action's label as each edge's key."""
+        from pddlkit.space.adapters import to_networkx
+
+        return to_networkx(self)
+
+    def to_scipy(self) -> Any:
+        """A sparse matrix whose entry (s, t) is the number of transitions from s to t."""
+        from pddlkit.space.adapters import to_scipy
+
+        return to_scipy(self)
+
     def __repr__(self) -> str:
         extent = "" if self.complete else ", incomplete"
         size = f"{self.num_states:,} states, {self.num_transitions:,} transitions"
@@ -164,7 +215,7 @@ class TransitionSystem:
 
     @cached_property
     def _find(self) -> Callable[[int], int | None]:
-        return self._engine.state_finder(self.graph)
+        return self.backend.state_finder(self.graph)
 
 
 class _StateMapping(Mapping[StateFacts, Mapping[str, StateFacts]]):

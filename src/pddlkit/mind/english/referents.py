@@ -43,7 +43,8 @@ class Referents:
             self._learn(clause)
         for going, taking in pairwise(all_clauses):  # "walks to the book and grabs it"
             if (
-                going.has("go", "see")
+                _same_actor(going, taking)
+                and going.has("go", "see")
                 and taking.has("take")
                 and Phrase("pronoun", "it") in taking.objects
             ):
@@ -256,3 +257,9 @@ class Referents:
                         key(self._without_room(phrase)[0]),
                         "surface" if preposition in ON else "container",
                     )
+
+
+def _same_actor(first: Clause, second: Clause) -> bool:
+    return first.subjects == second.subjects or all(
+        each.kind == "pronoun" for each in second.subjects
+    )

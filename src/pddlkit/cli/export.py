@@ -1,0 +1,23 @@
+"""pddlkit export"""
+
+from argparse import ArgumentParser, Namespace
+
+from pddlkit.cli.options import add_outputs
+from pddlkit.cli.output import Status, print_json, tell
+from pddlkit.cli.outputs import check_outputs, write_outputs
+from pddlkit.space.store import open_space
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("space", metavar="SPACE", help="a store from 'build -o NAME.space'")
+    add_outputs(parser, required=True)
+
+
+def run(options: Namespace) -> Status:
+    space = open_space(options.space)
+    write_outputs(space, options, check_outputs(options, space.task), None)
+    if not space.complete:
+        tell("warning: the space is incomplete, and so is what was written")
+    if options.json:
+        print_json({**space.summary(), "written": options.output})
+    return Status.DONE

@@ -1,0 +1,57 @@
+"""The whole graph in Graphviz's language, with an edge for each transition."""
+
+from collections.abc import Sequence
+
+from pddlkit.export.common import Options, fact_texts, labels, marks
+from pddlkit.files import atomic_text
+from pddlkit.language.source import FilePath
+from pddlkit.space.system import TransitionSystem
+
+OPENING = """digraph space {
+graph [rankdir=LR, fontname=Helvetica, fontsize=11, nodesep=0.25, ranksep=0.3]
+node [shape=box, style=rounded, fontname=Helvetica, fontsize=10]
+edge [fontname=Helvetica, fontsize=9, color="#777777", arrowsize=0.7]
+"""
+
+
+def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
+    names = [quoted([label]) for label in labels(space)]
+    with atomic_text(path) as file:
+        file.write(OPENING)
+        file.writelines(node(space, state) for state in range(space.num_states))
+        for source, edges in space.query.outgoing():
+            file.writelines(f"{source} -> {target} [label={names[a]}]\n" for a, target, _ in edges)
+        file.write("}\n")
+
+
+def node(space: TransitionSystem, state: int, most_lines: int | None = None) -> str:
+    """A state, labelled by how it differs from the initial one. Marks do not rest on colour."""
+    start, now, own = fact_texts(space, 0), fact_texts(space, state), marks(space, state)
+    lines = [f"+ {fact}" for fact in now if fact not in start]
+    lines += [f"- {fact}" for fact in start if fact not in now]
+    words = {"init": "initial", "goal": "goal", "dead_end": "dead end", "cut": "cut"}
+    title = ", ".join([str(state), *(words[mark] for mark in own if mark in words)])
+    style = ["rounded", "filled", *["dashed"] * ("dead_end" in own), *["dotted"] * ("cut" in own)]
+    fill = "#dcefdc" if "goal" in own else "#e6e6e6" if "dead_end" in own else "white"
+    return (
+        f"{state} [label={quoted([title, *shortened(lines, most_lines)], left=True)}, "
+        f'style="{",".join(style)}", fillcolor="{fill}", '
+        f"peripheries={1 + ('goal' in own)}, penwidth={2.5 if state == 0 else 1}]\n"
+    )
+
+
+def shortened(lines: list[str], most: int | None) -> list[str]:
+    if most is None:
+        return lines
+    clipped = [line if len(line) <= 60 else f"{line[:57]}..." for line in lines]
+    return (
+        clipped
+        if len(lines) <= most
+        else [*clipped[: most - 1], f"and {len(lines) - most + 1} more"]
+    )
+
+
+def quoted(lines: Sequence[str], left: bool = False) -> str:
+    """Graphviz reads backslashes and HTML entities even in a plain string."""
+    plain = [each.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for each in lines]
+    return '"' + ("".join(f"{each}\\l" for each in plain) if left else "\\n".join(plain)) + '"'

@@ -1,0 +1,46 @@
+"""GraphML, as networkx, Gephi and yEd read it."""
+
+from html import escape
+
+from pddlkit.export.common import Options, fact_texts, labels, number_text
+from pddlkit.files import atomic_text
+from pddlkit.language.source import FilePath
+from pddlkit.language.writer import fact_text
+from pddlkit.space.system import TransitionSystem
+
+_KEYS = {
+    "graph": {"complete": "boolean", "static_facts": "string"},
+    "node": {"facts": "string", "goal": "boolean", "cut": "boolean", "goal_distance": "int"},
+    "edge": {"action": "string", "cost": "double"},
+}
+
+
+def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
+    escaped, distances = [escape(label) for label in labels(space)], space.goal_distances
+    with atomic_text(path) as file:
+        file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
+        file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+        for owner, keys in _KEYS.items():
+            for name, kind in keys.items():
+                file.write(
+                    f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
+                )
+        static = escape(" ".join(map(fact_text, space.ground_task.static_facts)))
+        file.write(
+            f'<graph edgedefault="directed">{_data(complete=space.complete, static_facts=static)}\n'
+        )
+        for state in range(space.num_states):
+            facts = escape(" ".join(fact_texts(space, state)))
+            data = _data(facts=facts, goal=space.is_goal(state), cut=space.is_cut(state))
+            distance = "" if distances is None else _data(goal_distance=distances[state])
+            file.write(f'<node id="{state}">{data}{distance}</node>\n')
+        for source, edges in space.query.outgoing():
+            for action, target, cost in edges:
+                data = _data(action=escaped[action], cost=number_text(cost))
+                file.write(f'<edge source="{source}" target="{target}">{data}</edge>\n')
+        file.write("</graph>\n</graphml>\n")
+
+
+def _data(**values: object) -> str:
+    texts = {key: str(v).lower() if isinstance(v, bool) else v for key, v in values.items()}
+    return "".join(f'<data key="{key}">{text}</data>' for key, text in texts.items())

@@ -1,0 +1,36 @@
+"""The summary, the static facts, the states and the transitions as one JSON object."""
+
+import json
+
+from pddlkit.export.common import Options, fact_texts, labels, marks, number_text
+from pddlkit.files import atomic_text
+from pddlkit.language.source import FilePath
+from pddlkit.language.writer import fact_text
+from pddlkit.space.system import TransitionSystem
+
+
+def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
+    head = {"summary": space.summary(), "initial": 0}
+    static = [fact_text(fact) for fact in space.ground_task.static_facts]
+    quoted, distances = [json.dumps(label) for label in labels(space)], space.goal_distances
+    with atomic_text(path) as file:
+        file.write(json.dumps({**head, "static_facts": static})[:-1] + ',\n"states": [')
+        for state in range(space.num_states):
+            distance = None if distances is None else distances[state]
+            entry = {
+                "id": state,
+                "facts": fact_texts(space, state),
+                "marks": marks(space, state),
+                "goal_distance": distance,
+            }
+            file.write(f"{',' if state else ''}\n{json.dumps(entry)}")
+        file.write('],\n"transitions": [')
+        separator = ""
+        for source, edges in space.query.outgoing():
+            for action, target, cost in edges:
+                ends = f'"source": {source}, "target": {target}'
+                file.write(
+                    f'{separator}\n{{{ends}, "action": {quoted[action]}, "cost": {number_text(cost)}}}'
+                )
+                separator = ","
+        file.write("]}\n")

@@ -1,0 +1,120 @@
+"""A readable picture of a space, or of a part of it, through Graphviz."""
+
+import subprocess
+import sys
+from collections import defaultdict
+from itertools import groupby, islice, pairwise
+from pathlib import Path
+
+from pddlkit.errors import LimitError, ToolError
+from pddlkit.export import dot
+from pddlkit.export.common import Options
+from pddlkit.extras import require_extra
+from pddlkit.files import atomic_file
+from pddlkit.language.source import FilePath
+from pddlkit.space.system import TransitionSystem
+
+MAX_STATES = 40
+MAX_ARROWS = 130
+_SECONDS = 30
+_MOST_FACTS, _MOST_LABELS = 7, 3
+_LEGEND = "Thick border: initial. Double: goal. Dashed: dead end. Thick arrows: a shortest plan."
+_RENDER = (
+    "import sys, pygraphviz; graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode());"
+    "sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog='dot'))"
+)
+
+
+class Picture:
+    """Shows itself in Jupyter. `dot` needs no Graphviz."""
+
+    def __init__(self, dot_text: str, omitted: str) -> None:
+        self.dot = dot_text
+        self.omitted = omitted
+        """What was left out; empty if nothing."""
+
+    def render(self, kind: str = "svg") -> bytes:
+        # In a process of its own, since a layout cannot be interrupted.
+        require_extra("pygraphviz", "draw")
+        command = [sys.executable, "-P", "-c", _RENDER, kind]
+        try:
+            done = subprocess.run(
+                command, input=self.dot.encode(), capture_output=True, timeout=_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise LimitError(f"Graphviz found no layout in {_SECONDS} s; try --around") from None
+        if done.returncode:
+            raise ToolError(f"Graphviz failed: {done.stderr.decode(errors='replace')[-200:]}")
+        return done.stdout
+
+    def _repr_svg_(self) -> str:
+        return self.render().decode()
+
+
+def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
+    content = draw(space, options.around).render(Path(path).suffix[1:].lower())
+    with atomic_file(path) as file:
+        file.write(content)
+
+
+def draw(space: TransitionSystem, around: int | None = None) -> Picture:
+    """All of a small space; else the neighbourhood of a state, by default of a shortest plan."""
+    plan, route = space.shortest_plan() or [], [0]
+    for label in plan:
+        route.append(space.successors(route[-1])[label])
+    on_plan = dict(zip(pairwise(route), plan, strict=True))
+    centre = route[:MAX_STATES]
+    if around is not None:
+        sources = (source for source, _ in space.query.predecessors(around))
+        centre = list(dict.fromkeys([around, *islice(sources, MAX_STATES // 4)]))
+    shown = _neighbourhood(space, centre, MAX_STATES if around is None else MAX_STATES // 2)
+    arrows: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
+    for source in sorted(shown):
+        for label, target in space.successors(source).items():
+            if target in shown:
+                arrows[source, target].append(label)
+    kept = sorted(arrows, key=lambda a: (a not in on_plan, space.depth(a[1]) <= space.depth(a[0])))[
+        :MAX_ARROWS
+    ]
+    parts = [dot.node(space, state, _MOST_FACTS) for state in sorted(shown)]
+    for _, layer in groupby(sorted(shown), space.depth):
+        parts.append(f"{{rank=same {' '.join(map(str, layer))}}}\n")
+    for arrow in sorted(kept):
+        names = sorted(arrows[arrow], key=lambda label: label != on_plan.get(arrow))
+        parts.append(_arrow(space, arrow, names, arrow in on_plan))
+    hidden = (
+        space.num_states - len(shown),
+        space.num_transitions - sum(len(arrows[each]) for each in kept),
+    )
+    omitted = "Left out: {:,} states and {:,} transitions.".format(*hidden) if any(hidden) else ""
+    notes = ["States show how they differ from the initial one.", _LEGEND, omitted]
+    notes += ["The space is incomplete; dotted states are cut."] * (not space.complete)
+    caption = f"graph [rankdir=TB, nslimit=3, label={dot.quoted(['', *filter(None, notes)])}]\n"
+    return Picture(dot.OPENING + caption + "".join(parts) + "}\n", omitted)
+
+
+def _neighbourhood(space: TransitionSystem, centre: list[int], most: int) -> set[int]:
+    """Each state of the centre gives one successor in turn, so that all get some."""
+    shown, frontier = set(centre), centre
+    while frontier and len(shown) < most:
+        pending, frontier = [iter(space.successors(state).values()) for state in frontier], []
+        while pending and len(shown) < most:
+            successors = pending.pop(0)
+            if (new := next((each for each in successors if each not in shown), None)) is not None:
+                shown.add(new)
+                frontier.append(new)
+                pending.append(successors)
+    return shown
+
+
+def _arrow(space: TransitionSystem, arrow: tuple[int, int], names: list[str], on_plan: bool) -> str:
+    source, target = arrow
+    style = ', penwidth=2.6, color="#1f5fa8", fontcolor="#1f5fa8", weight=4' if on_plan else ""
+    if source == target:
+        style = ', fontcolor="#777777", fontsize=8, arrowsize=0.5'
+    label = f"label={dot.quoted([f' {each} ' for each in dot.shortened(names, _MOST_LABELS)])}"
+    if space.depth(target) < space.depth(
+        source
+    ):  # drawn downward, so that depth decides the layout
+        return f"{target} -> {source} [{label}, dir=back]\n"
+    return f"{source} -> {target} [{label}{style}]\n"

@@ -1,0 +1,71 @@
+"""The chance that each action succeeds. An action that fails leaves the state as it was."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+
+from pddlkit.errors import InputError
+from pddlkit.grounding.ground_task import GroundAction
+from pddlkit.language.diagnostics import did_you_mean
+from pddlkit.language.model import Task
+from pddlkit.language.source import FilePath, read_prose
+
+Probabilities = Mapping[str, float]
+"""By an action's name, its label, or a pattern of either with `*`. The first that matches counts."""
+
+_LINE = re.compile(r'"?([^\s"(),;:=]+(?:\([^()]*\))?)"?\s*[\s,;:=]\s*"?([^\s,;"]+?)(%?)"?[\s,;]*')
+
+
+def load_probabilities(path: FilePath, task: Task) -> dict[str, float]:
+    """Read lines such as `exploit* 0.8`, or a JSON object."""
+    names, found = [action.name for action in task.domain.actions], dict[str, float]()
+    for where, written, value in _entries(read_prose(path), path):
+        pattern = written.lower().replace(" ", "")
+        if not 0 <= value <= 1:
+            raise InputError(f"{where}: {value:g} is not a probability between 0 and 1")
+        if not any(fnmatchcase(name, pattern.partition("(")[0]) for name in names):
+            raise InputError(
+                f"{where}: '{written}' matches no action; {did_you_mean(pattern, names) or 'check its name'}"
+            )
+        found.setdefault(pattern, value)
+    if not found:
+        raise InputError(f"{path} gives no probability; write lines such as 'move 0.8'")
+    return found
+
+
+def by_action(probabilities: Probabilities, actions: Sequence[GroundAction]) -> list[float]:
+    """What no pattern matches always succeeds."""
+    if not all(0 <= value <= 1 for value in probabilities.values()):
+        raise InputError("a probability must lie between 0 and 1")
+
+    def chance(action: GroundAction) -> float:
+        for pattern, value in probabilities.items():
+            if fnmatchcase(action.name, pattern) or fnmatchcase(action.label, pattern):
+                return value
+        return 1.0
+
+    return list(map(chance, actions))
+
+
+def _entries(text: str, path: FilePath) -> Iterator[tuple[str, str, float]]:
+    where = str(path)
+    try:
+        if text.startswith("{"):
+            yield from (
+                (where, pattern, float(value)) for pattern, value in json.loads(text).items()
+            )
+            return
+        for number, line in enumerate(text.split("\n"), 1):
+            where, line = f"{path}:{number}", re.sub(r"#.*|^[\s,;]*$|^\s*;.*", "", line).strip()
+            match = _LINE.fullmatch(line)
+            if line and not (match and match[2].lower() == "probability"):  # that is a header
+                yield (
+                    where,
+                    match[1] if match else "",
+                    float(match[2] if match else "") / (100 if match and match[3] else 1),
+                )
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(
+            f"{where}: expected an action and a probability, such as 'move 0.8'"
+        ) from None
