@@ -29,8 +29,7 @@ def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
         for source, edges in space.query.outgoing():
             for action, target, cost in edges:
                 ends = f'"source": {source}, "target": {target}'
-                file.write(
-                    f'{separator}\n{{{ends}, "action": {quoted[action]}, "cost": {number_text(cost)}}}'
-                )
+                rest = f'"action": {quoted[action]}, "cost": {number_text(cost)}'
+                file.write(f"{separator}\n{{{ends}, {rest}}}")
                 separator = ","
         file.write("]}\n")

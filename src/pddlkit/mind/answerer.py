@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pddlkit.language.diagnostics import did_you_mean
 from pddlkit.mind.beliefs import Trust, belief
-from pddlkit.mind.encoding import OFFSTAGE
+from pddlkit.mind.encoding import ELSEWHERE, OFFSTAGE
 from pddlkit.mind.english.lexicon import COMMON_WORDS, CUES
 from pddlkit.mind.english.questions import QuestionReader
 from pddlkit.mind.hearing import Transcript
@@ -60,7 +60,7 @@ class _Answerer:
             return Answer(None, remark=f"this sentence was not understood: {doubt}")
         if thing and re.match(r"who\b", question):
             return self._who(thing)
-        if thing and re.match(r"(does|did|do|is|was|will|would)\b", question):
+        if thing and re.match(r"(does|did|do|is|was|are|were|will|would)\b", question):
             return self._whether(thing)
         if thing and re.search(r"\bwhere\b|^(in|on) wh", question):
             return self._where(thing)
@@ -79,7 +79,16 @@ class _Answerer:
         return self._about_speech(question)
 
     def _where(self, thing: Thing) -> Answer:
-        entries, question = self._timeline.entries, self._question.lower()
+        entries = self._timeline.entries
+        question = re.sub(r"\bbefore\b.*", "before", self._question.lower())
+        if (
+            self._chain
+            and re.search(r"\b(while|when|before)\b", question)
+            and re.search(r"\bdid\b", question)
+        ):
+            return Answer(
+                None, remark="beliefs are told only for the end of the story; see the trace"
+            )
         moves = [
             n for n, e in enumerate(entries) if e.event.thing is thing and e.status != "discarded"
         ]
@@ -115,7 +124,14 @@ class _Answerer:
                 n for n in rests if entries[n].event.place is not entries[-1].locations[thing]
             ][-1:]
             return self._chosen(entries[earlier[0]].event.place if earlier else None, earlier)
-        return self._chosen(entries[-1].locations[thing], moves[-1:])
+        actual = entries[-1].locations[thing]
+        if (
+            isinstance(actual, str)
+            and entries[-1].rooms[actual] is not entries[moves[-1]].rooms[actual]
+        ):
+            carried_to = entries[-1].rooms[actual]
+            actual = actual if carried_to.noun == ELSEWHERE else carried_to
+        return self._chosen(actual, moves[-1:])
 
     def _whether(self, thing: Thing) -> Answer:
         """Does someone know where the thing is, or think that it is at a named place?"""
@@ -309,7 +325,7 @@ class _Answerer:
             return None
         about = {key(thing.noun.split()[-1]), "it", "them"} if thing else set()
         people = {*map(key, self._chain), "he", "she", "they"} if self._chain else set()
-        for sentence in self._timeline.story.unread:
+        for sentence in self._timeline.story.doubtful:
             words = set(map(key, re.findall(r"[^\W_]+", re.sub(r"^It\b", "", sentence))))
             if words & about or (words & people and CUES["eventful"].search(sentence)):
                 return sentence

@@ -73,6 +73,7 @@ def read_story(text: str, session: Session, domain: Domain) -> Story:
         except ValueError:
             builder.story.unread.append(json.dumps(item))
     builder.stage.settle()
+    builder.story.doubtful = builder.story.unread
     return builder.story
 
 

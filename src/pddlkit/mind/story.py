@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from pddlkit.mind.english.lexicon import SYNONYMS
+from pddlkit.mind.english.lexicon import ORDINALS, SYNONYMS
+
+_ORDINAL_WORDS = {number: word for word, number in ORDINALS.items()}
 
 PlaceKind = Literal["room", "container", "surface"]
 
@@ -24,7 +26,11 @@ class Place:
         return self.room or self
 
     def __str__(self) -> str:
-        return f"{self.noun} {self.ordinal}" if self.ordinal else self.noun
+        return (
+            f"{_ORDINAL_WORDS.get(self.ordinal, f'{self.ordinal}th')} {self.noun}"
+            if self.ordinal
+            else self.noun
+        )
 
 
 @dataclass(eq=False)
@@ -93,6 +99,8 @@ class Story:
     things: list[Thing] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    doubtful: list[str] = field(default_factory=list)
+    """The unread sentences that may have moved or informed someone or something."""
     facts: list[tuple[str, ...]] = field(default_factory=list)
     """Further initial facts, for a user's domain."""
 

@@ -88,7 +88,7 @@ class Engine(Protocol):
         """int32 for each state of a complete graph: the steps to a goal, or `DEAD_END`."""
 
     def least_costs(self, graph: Graph, weights: memoryview) -> tuple[memoryview, memoryview]:
-        """For each state, the least total weight to a goal (float64) and the edge to take (int64)."""
+        """For each state, the least weight to a goal (float64) and the edge to take (int64)."""
 
     def components(self, graph: Graph) -> memoryview:
         """uint32 for each state: its strongly connected component."""

@@ -12,7 +12,7 @@ from pddlkit.language.model import Task
 from pddlkit.language.source import FilePath, read_prose
 
 Probabilities = Mapping[str, float]
-"""By an action's name, its label, or a pattern of either with `*`. The first that matches counts."""
+"""By an action's name, its label, or a pattern of either with `*`. The first match counts."""
 
 _LINE = re.compile(r'"?([^\s"(),;:=]+(?:\([^()]*\))?)"?\s*[\s,;:=]\s*"?([^\s,;"]+?)(%?)"?[\s,;]*')
 
@@ -25,9 +25,8 @@ def load_probabilities(path: FilePath, task: Task) -> dict[str, float]:
         if not 0 <= value <= 1:
             raise InputError(f"{where}: {value:g} is not a probability between 0 and 1")
         if not any(fnmatchcase(name, pattern.partition("(")[0]) for name in names):
-            raise InputError(
-                f"{where}: '{written}' matches no action; {did_you_mean(pattern, names) or 'check its name'}"
-            )
+            hint = did_you_mean(pattern, names) or "check its name"
+            raise InputError(f"{where}: '{written}' matches no action; {hint}")
         found.setdefault(pattern, value)
     if not found:
         raise InputError(f"{path} gives no probability; write lines such as 'move 0.8'")

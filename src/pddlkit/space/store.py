@@ -96,9 +96,7 @@ class _StoredSystem(TransitionSystem):
         with self._reading(_MANIFEST):
             self._manifest = manifest = json.loads((folder / _MANIFEST).read_bytes())
             if manifest["format_version"] > FORMAT_VERSION:
-                raise InputError(
-                    f"{folder} has format version {manifest['format_version']}; it needs a newer pddlkit"
-                )
+                raise InputError(f"{folder} was written by a newer pddlkit; upgrade to open it")
             if manifest.pop("manifest_crc32") != _checksum(_encoded(manifest)):
                 raise ValueError("its checksum differs")
         # Everything is mapped now, so that it stays whole if the store is replaced meanwhile.

@@ -13,6 +13,7 @@ _SENTENCE_END = re.compile(
     r'|[.!?]+|\n\s*\n|\n(?=[A-Z])|("[^"]*")'
 )
 _AFTER_A_NAME = WORDS["fillers"] | WORDS["modals"] | {"and", "'s", "didn", "doesn", "isn", "wasn"}
+_OBJECT_STARTS = WORDS["definite"] | {"it", "them", "a", "up", "out", "off"}
 _CLOSED = frozenset().union(
     *(
         WORDS[name]
@@ -51,7 +52,7 @@ class Phrase:
 
 
 class Word(NamedTuple):
-    role: Literal["preposition", "and", "link", "mark", "modal", "quote", "unknown"]
+    role: Literal["preposition", "and", "link", "mark", "modal", "quote"]
     text: str
 
 
@@ -80,7 +81,9 @@ def names_in(text: str) -> set[str]:
             continue
         inside = re.search(r"[\w,] +$", text[max(0, match.start() - 3) : match.start()])
         acts = following in VERBS or following in _AFTER_A_NAME or following.endswith(("ed", "ly"))
-        listed = following == "," and not lower.endswith("ly")
+        listed = re.match(
+            r", (?!I\b)[A-Z]\w+(,| and\b)|, who\b", text[match.end() : match.end() + 40]
+        )
         participle = lower in VERBS and VERBS[lower].form != "base"
         if lower in WORDS["women"] | WORDS["men"] or (
             not participle and (inside or acts or listed)
@@ -115,6 +118,13 @@ def _chunks(tokens: list[str], names: Collection[str]) -> Iterator[Chunk]:
         if token[0] == '"':
             chunk = Word("quote", token.strip('"').strip(" ,"))
         elif token in names:
+            is_title = (
+                word in WORDS["roles"]
+                and tokens[position : position + 1]
+                and tokens[position] in names
+            )
+            if is_title:
+                continue
             chunk = Phrase("person", token)
             while position < len(tokens) and tokens[position] in names and previous is None:
                 position += 1  # a surname
@@ -126,8 +136,12 @@ def _chunks(tokens: list[str], names: Collection[str]) -> Iterator[Chunk]:
             chunk = _small_word(word, following, previous)
             if chunk is None and word not in _CLOSED and not word.endswith("ly"):
                 follows_subject = isinstance(previous, Phrase) and previous.is_animate
-                if follows_subject or word.endswith("ed"):
-                    chunk = Word("unknown", word)
+                follows_and = previous == Word("and", "and") and following in _OBJECT_STARTS
+                is_governed = isinstance(previous, Word) and previous.role == "preposition"
+                if follows_subject or follows_and or (word.endswith("ed") and not is_governed):
+                    chunk = Verb(
+                        word, frozenset(["unknown"]), "ing" if word.endswith("ing") else "past"
+                    )
                 else:
                     chunk, position = _phrase(tokens, position - 1, names)
         if chunk is not None:
@@ -160,7 +174,7 @@ def _small_word(word: str, following: str, previous: Chunk | None) -> Chunk | No
         return Phrase("pronoun", word)
     if word in WORDS["prepositions"]:
         return Word("preposition", word)
-    if word in VERBS and not is_state:
+    if word in VERBS and not is_state and word != "empty":
         return VERBS[word]
     if word in WORDS["marks"]:
         return Word("mark", word)
@@ -198,7 +212,7 @@ def _phrase(tokens: list[str], position: int, names: Collection[str]) -> tuple[P
                 verb
                 and (
                     verb.form != "base"
-                    or verb.base in ("put", "set", "have", "contain", "hold")
+                    or verb.base in ("put", "set", "shut", "let", "have", "contain", "hold")
                     or words[-1:] == []
                     or words[-1].endswith("s")
                 )
@@ -209,6 +223,13 @@ def _phrase(tokens: list[str], position: int, names: Collection[str]) -> tuple[P
         else:
             words.append(word)
         position += 1
+    if (
+        words
+        and words[-1] in WORDS["roles"]
+        and tokens[position : position + 1]
+        and tokens[position] in names
+    ):
+        return Phrase("person", tokens[position]), position + 1  # "her friend Tom"
     phrase.words = " ".join(SPELLINGS.get(word, word) for word in words).replace("_", " ")
     if words and (
         words[-1] in WORDS["roles"]

@@ -122,6 +122,8 @@ def _report_start(clause: Clause, chunks: Sequence[Chunk], position: int) -> int
         return None
     if clause.verb.base in ("lie", "call", "add") and not any(_is(c, "link", "that") for c in rest):
         return None
+    if clause.link in _RELATIVES:
+        return None
     start = position
     takes_listener = not clause.has("think") and clause.verb.base not in ("say", "claim")
     for chunk in rest:
@@ -166,6 +168,8 @@ def _split(gap: Sequence[Chunk], before: Clause, after: Clause) -> int:
         ):
             start -= 2
         return start - (start > 0 and _is(gap[start - 1], "and"))
+    if before.has("watch") and end == 1:
+        return 0  # "saw the baker put ..."
     withs = [n for n, chunk in enumerate(gap) if _is(chunk, "preposition", "with") and n]
     if (
         withs
@@ -199,6 +203,19 @@ def _introduce(
     if prefix and earlier and _is(prefix[0], "preposition", "with"):
         prefix = prefix[1:]
     _gather(clause, prefix, clause.subjects)
+    if people := [each for each in clause.subjects if each.is_animate]:
+        # "Before her shift, Ana ...": what precedes a person only sets the scene.
+        clause.subjects, clause.adjuncts = (
+            people,
+            [each for each in clause.adjuncts if each[0] == "except"],
+        )
+    if (
+        clause.link in ("before", "after")
+        and people
+        and not earlier
+        and any(isinstance(c, Phrase) and not c.is_animate for c in prefix)
+    ):
+        clause.link = ""
     antecedent = before[-1] if before else None
     if _is(antecedent, "and", ",") and clause.link in _RELATIVES:
         antecedent = before[-2] if before[1:] else None
@@ -257,7 +274,7 @@ def _gather(clause: Clause, chunks: Sequence[Chunk], plain: list[Phrase]) -> Non
                 preposition, bare = chunk.text, True
             elif chunk.role == "quote":
                 clause.quote = f"{clause.quote} {chunk.text}".strip()
-            elif chunk.role in ("mark", "modal", "unknown"):
+            elif chunk.role in ("mark", "modal"):
                 clause.marks.add(chunk.text if chunk.role == "mark" else chunk.role)
     if bare:
         clause.marks.add(preposition)
@@ -302,10 +319,8 @@ def _in_order_of_events(found: list[Clause]) -> list[Clause]:
     if found[1:] and found[0].link == "before":
         return [*found[1:], found[0]]
     for number, clause in enumerate(found[1:], 1):
-        is_state = (
-            clause.has("be")
-            or clause.marks & {"ongoing"}
-            or (clause.has("watch") and clause.verb.base != "look")
+        is_state = clause.has("be", "watch") or (
+            "ongoing" in clause.marks and not clause.has("put", "take")
         )
         if (clause.link == "after" and clause.subjects is not found[number - 1].subjects) or (
             clause.link in ("while", "when", "as")

@@ -8,8 +8,20 @@ from pddlkit.mind.english.stage import Stage
 from pddlkit.mind.story import Place
 
 _TOWARDS = ("to", "towards", "toward", "into", "inside", "in", "at", "onto", "for")
-_AWAY = {"out", "outside", "away", "off", "home", "upstairs", "downstairs", "absent"}
+_AWAY = {
+    "out",
+    "outside",
+    "away",
+    "off",
+    "home",
+    "upstairs",
+    "downstairs",
+    "absent",
+    "ashore",
+    "indoors",
+}
 _BACK = {"back", "in", "inside", "home", "indoors"}
+_SETTING_OFF = ("go", "head", "drive", "run", "row", "sail", "ride", "hurry", "rush", "disappear")
 _UNAWARE = {"asleep", "distracted"}
 
 
@@ -78,10 +90,18 @@ class Motion:
         if places:
             return True
         errand = (
-            clause.verb.base in ("go", "head")
-            and bool(later)
-            and later[0].has("idle")
-            and "to" in later[0].marks
+            clause.verb.base in _SETTING_OFF
+            and (
+                not clause.marks & _BACK
+                or ("back" not in clause.marks and bool(stage.room_of(person)))
+            )
+            and not (
+                later
+                and later[0].subjects is clause.subjects
+                and later[0].objects
+                and later[0].has("put", "open", "take", "check")
+                and "modal" not in later[0].marks
+            )
         )
         errand |= bool(clause.marks & {"inside", "indoors"} and stage.room_of(person))
         comes_home = "home" in clause.marks and person in stage.left and not stage.room_of(person)
@@ -94,7 +114,7 @@ class Motion:
             "join",
             "come",
         ):
-            stage.go(person, stage.left.get(person) or stage.scene())
+            stage.go(person, stage.left.get(person) or stage.busy_room or stage.scene())
         return True
 
     def destination(self, person: str, phrase: Phrase, clause: Clause) -> Place | None:
@@ -103,6 +123,13 @@ class Motion:
         if phrase.is_animate or (phrase.words == "them" and clause.verb.base == "join"):
             rooms = map(self.stage.room_of, referents.people([phrase], [person]))
             place = next(filter(None, rooms), None)
+        elif (
+            not phrase.determiner
+            and not referents.is_room(phrase)
+            and not referents.is_movable(phrase)
+            and (phrase.words == "bed" or not referents.furniture_kind(phrase))
+        ):
+            return None  # "goes to lunch" only takes them away
         elif referents.is_movable(phrase):
             referents.last_things = referents.things(phrase)[:1] or [
                 self.stage.introduce(phrase, self.stage.start(person).area)
@@ -136,7 +163,7 @@ class Motion:
             count = len(self._events)
             stage.watch(person, room)
             looks_back = clause.marks & {"ongoing", "perfect"} or (
-                clause.verb.form == "past" and not clause.objects
+                clause.verb.form == "past" and all(each.is_animate for each in clause.objects)
             )
             moved = [n for n, e in enumerate(self._events) if e.actor == person and n < count]
             if looks_back and clause.link not in ("while", "as") and self._events[count:]:

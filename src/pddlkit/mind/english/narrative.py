@@ -41,7 +41,12 @@ class Narrator:
         self._motion.previous_sentence = (
             start if len(self._events) > start else self._motion.previous_sentence
         )
-        return bool(found) and all(results)
+        failed = [
+            clause for clause, understood in zip(found, results, strict=True) if not understood
+        ]
+        if not found or any(map(_may_matter, failed)):
+            self.stage.story.doubtful.append(sentence)
+        return bool(found) and not failed
 
     def _clause(self, clause: Clause, later: Sequence[Clause]) -> bool:
         attach_rooms(clause, self._referents)
@@ -78,7 +83,7 @@ class Narrator:
         ):
             return self._describe(clause)
         people = (
-            self._referents.people(clause.subjects)
+            self._referents.people(clause.subjects, likely=self._able_to(clause))
             if clause.subjects
             else self._referents.mentioned[-1:]
         )
@@ -104,7 +109,7 @@ class Narrator:
         for other in people[len(actors) :]:
             self.stage.start(other)
         done = [self._act(person, clause, later) for person in actors]
-        return bool(done) and all(done) and "unknown" not in clause.marks
+        return bool(done) and all(done)
 
     def _describe(self, clause: Clause) -> bool:
         referents = self._referents
@@ -136,6 +141,10 @@ class Narrator:
             and (not each.is_animate or each.words == "both")
         ]
         holders = clause.after(*INSIDE, *ON, "to", "at")
+        if clause.has("unknown"):  # its complements may still show what it does
+            if things and clause.after("into", "onto"):
+                return self._handling.put(person, things, clause)
+            return False
         if clause.has("swap"):
             return self._handling.swap(person, [*things, *clause.after("with", "for")])
         if clause.verb.base == "meet" or clause.has("be"):
@@ -201,3 +210,38 @@ class Narrator:
         ):
             return bool(self.stage.grab(person, things[0], None))
         return self._motion.be(person, clause)
+
+    def _able_to(self, clause: Clause) -> list[str]:
+        """One who comes back was away, and one who handles things is there."""
+        returns = (
+            clause.has("go")
+            and not clause.objects
+            and ("back" in clause.marks or clause.verb.base == "return")
+        )
+        handles = clause.has("put", "take", "open") and bool(clause.objects)
+        stage = self.stage
+        return [
+            p
+            for p in stage.positions
+            if (returns or handles) and (stage.room_of(p) is stage.referents.scene) != returns
+        ]
+
+
+def _may_matter(clause: Clause) -> bool:
+    """An unknown verb moves nothing unless it has a direction: "she washes it" does not."""
+    directed = clause.after("to", "from", "towards", *INSIDE, *ON) or clause.marks & {
+        "out",
+        "away",
+        "off",
+        "back",
+        "outside",
+    }
+    if (
+        directed
+        or clause.has("think", "go", "leave")
+        or clause.verb.base.startswith(("read", "learn"))
+    ):
+        return True
+    return not clause.has("unknown") and any(
+        each.words in ("it", "them") for each in clause.objects
+    )

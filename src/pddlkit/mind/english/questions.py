@@ -38,6 +38,12 @@ class QuestionReader:
 
     def thing(self, text: str) -> Thing | None:
         text = re.sub(r"\b(look\w*|search\w*) for\b", "finds", text)
+        handled = [entry.event.thing for entry in self._timeline.entries if entry.event.thing]
+        text = re.sub(
+            r"\b(it|they)\b(?= (is|was|are|were)\b|\?)|(?<=\blook)(?=( first)?\?)",
+            f" the {handled[-1]} " if handled else "it",
+            text,
+        )
         nouns = [c for c in self._chunks(text) if isinstance(c, Phrase) and c.kind == "noun"]
         return next(
             (known[0] for phrase in nouns if (known := self._referents.things(phrase))), None

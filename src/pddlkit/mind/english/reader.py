@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from pddlkit.mind.english import dialogue
-from pddlkit.mind.english.chunks import chunked, names_in, sentences
+from pddlkit.mind.english.chunks import Phrase, chunked, names_in, sentences
 from pddlkit.mind.english.clauses import Clause, clauses
 from pddlkit.mind.english.narrative import Narrator
 from pddlkit.mind.english.referents import Referents
@@ -31,6 +31,7 @@ def read_story(text: str) -> Story:
     )
     narrator = Narrator(story, referents, names)
     stage, departures = narrator.stage, dialogue.departures(turns)
+    topic = ""
     for number, block in enumerate(parsed):
         story.unread += [
             sentence for sentence, found in block if not narrator.read(sentence, found)
@@ -56,13 +57,22 @@ def read_story(text: str) -> Story:
             stated = (
                 c
                 for each in sentences(said)
-                for c in claims(chunked(each, names), referents, stage.room_of(speaker))
+                for c in claims(chunked(each, names), referents, stage.room_of(speaker), topic)
             )
             event = replace(
                 event,
                 claim=next(
                     (claim for claim in stated if claim.place.kind != "room" or story.things), None
                 ),
+            )
+        if event.action == "ask" and said.lower().startswith("where"):
+            topic = next(
+                (
+                    c.words
+                    for c in chunked(said, names)
+                    if isinstance(c, Phrase) and c.kind == "noun"
+                ),
+                "",
             )
         story.events.append(event)
         if number in departures:

@@ -1,6 +1,6 @@
 """What names, pronouns and nouns refer to, given the story so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from pddlkit.mind.encoding import ELSEWHERE
@@ -72,7 +72,10 @@ class Referents:
     def is_movable(self, phrase: Phrase) -> bool:
         return key(phrase.words) in self._movable and key(phrase.words) not in self._furniture
 
-    def people(self, phrases: Iterable[Phrase], excluding: Iterable[str] = ()) -> list[str]:
+    def people(
+        self, phrases: Iterable[Phrase], excluding: Iterable[str] = (), likely: Collection[str] = ()
+    ) -> list[str]:
+        """Of those whom a pronoun may mean, the `likely` ones come before the most recent."""
         found: list[str] = []
         for phrase in phrases:
             others = [name for name in reversed(self.mentioned) if name not in excluding]
@@ -80,6 +83,7 @@ class Referents:
                 found.append(phrase.words)
             elif phrase.words in _FEMALE and others:
                 female = _FEMALE[phrase.words]
+                others.sort(key=lambda name: name not in likely)
                 found.append(
                     next(
                         (name for name in others if self._is_female(name) in (female, None)),

@@ -35,7 +35,11 @@ class Speech:
             self._events.append(
                 Event("tell", person, None, None, self.sentence, claim, (person,), True)
             )
-        return claim is not None
+        about_things = any(
+            isinstance(c, Phrase) and c.kind == "noun" and self._referents.things(c)
+            for c in clause.content
+        )
+        return claim is not None or not about_things
 
     def speak(self, person: str, clause: Clause) -> bool:
         referents = self._referents

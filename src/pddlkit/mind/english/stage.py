@@ -1,5 +1,7 @@
 """Where the reader takes everyone and everything to be, and the events that it writes down."""
 
+from dataclasses import replace
+
 from pddlkit.mind.encoding import ELSEWHERE
 from pddlkit.mind.english.chunks import Phrase
 from pddlkit.mind.english.referents import Referents
@@ -15,6 +17,8 @@ class Stage:
         self.positions: dict[str, Place] = {}
         self.left: dict[str, Place] = {}
         self.locations: dict[Thing, Place | str] = {}
+        self.busy_room: Place | None = None
+        """Where something was last handled."""
         self.visited: list[Place] = []
         """The furniture that "each" or "them" would mean."""
 
@@ -142,12 +146,23 @@ class Stage:
 
     def settle(self) -> None:
         """Furniture that nobody used is where the story was when it first came up."""
-        for claim in filter(None, (event.claim for event in self.story.events)):
-            if all(key(thing.noun) != key(claim.noun) for thing in self.story.things):
-                self.story.things.append(Thing(claim.noun))  # only spoken of, so nowhere known
+        for number, event in enumerate(self.story.events):
+            if event.claim:
+                claim = event.claim._replace(noun=self._spoken_of(event.claim.noun).noun)
+                self.story.events[number] = replace(event, claim=claim)
         for place in list(self.story.places):
             if place.kind != "room" and place.room is None:
                 place.room = self.referents.first_scene.get(place) or self.scene()
+
+    def _spoken_of(self, noun: str) -> Thing:
+        """ "The spare key" may be "the key". What is only spoken of is at no known place."""
+        things, head = self.story.things, key(noun.split()[-1])
+        alike = [t for t in things if key(t.noun) == key(noun)] or [
+            t for t in things if key(t.noun) == head
+        ]
+        if not alike:
+            things.append(Thing(noun))
+        return (alike or things)[-1]
 
     def _reach(self, person: str, place: Place) -> None:
         if place.kind != "room" and place.room is None:
@@ -158,4 +173,4 @@ class Stage:
                 or self.scene()
             )
         self.start(person, place.area)
-        self.referents.scene = place.area
+        self.referents.scene = self.busy_room = place.area
