@@ -13,6 +13,8 @@ from pddlkit.space.system import TransitionSystem
 def check_outputs(options: Namespace, task: Task) -> Probabilities | None:
     for output in options.output:
         formats.check_output(output)
+    if options.around is not None and not any(map(formats.is_picture, options.output)):
+        raise InputError("--around needs a picture: .svg, .png or .html")
     if not options.probabilities:
         return None
     if not any(map(formats.takes_probabilities, options.output)):
@@ -26,6 +28,8 @@ def write_outputs(
     probabilities: Probabilities | None,
     limit: int | None,
 ) -> None:
+    if options.around is not None:
+        space.depth(options.around)  # refuses an unknown state before anything is written
     for output in options.output:
         formats.write(space, output, limit, probabilities=probabilities, around=options.around)
         tell(f"wrote {output}")

@@ -1,5 +1,6 @@
 """pddlkit query"""
 
+import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from math import isfinite
@@ -7,7 +8,7 @@ from typing import Any
 
 from pddlkit.cli.output import Status, print_fields, print_json, print_text, tell
 from pddlkit.errors import InputError
-from pddlkit.export.common import fact_texts, marks
+from pddlkit.export.common import fact_texts, marks, number_text
 from pddlkit.export.policy import write_policy
 from pddlkit.space.probabilities import load_probabilities
 from pddlkit.space.store import open_space
@@ -34,6 +35,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Status:
     space = open_space(options.space)
+    if options.policy and not options.policy.lower().endswith(".csv"):
+        raise InputError("--policy writes FILE.csv")
+    if not space.complete:
+        tell("warning: the space is incomplete; lists and counts cover only the part that it has")
     answers: dict[str, Any] = {}
     if options.reach is not None:
         answers |= _renamed(space.query.reach(options.reach)._asdict(), "reached_state")
@@ -78,7 +83,9 @@ def _costs(space: TransitionSystem, options: Namespace) -> dict[str, Any]:
             raise InputError("an incomplete space has no known policy")
         write_policy(space, policy, options.policy)
         tell(f"wrote {options.policy}")
-    cost = float(f"{policy.costs[0]:.15g}") if policy and isfinite(policy.costs[0]) else None
+    cost = (
+        json.loads(number_text(policy.costs[0])) if policy and isfinite(policy.costs[0]) else None
+    )
     keys = ("expected_cost", "policy_plan") if chances else ("cheapest_cost", "cheapest_plan")
     return dict(zip(keys, (cost, policy and policy.plan), strict=True))
 
@@ -101,8 +108,8 @@ def _dead_ends(space: TransitionSystem) -> dict[str, Any]:
 def _state(space: TransitionSystem, text: str) -> dict[str, Any]:
     number = int(text) if text.isdecimal() and len(text) < 20 else space.query.find(text)
     if number is None:
-        where = "no state" if space.complete else "no state of this incomplete space"
-        raise InputError(f"{where} has just these facts; --reach finds states that have them")
+        tell("note: no stored state has just these facts; --reach finds states that have them")
+        return {"state": None}
     facts = fact_texts(space, number)
     distance = space.goal_distances[number] if space.goal_distances else None
     return {

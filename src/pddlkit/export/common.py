@@ -49,7 +49,7 @@ def marks(space: TransitionSystem, state: int) -> list[str]:
 
 def choices(space: TransitionSystem, options: Options) -> Iterator[tuple[int, list[Choice]]]:
     """Each state with its choices in the MDP. Without probabilities each has one outcome."""
-    chances = by_action(options.probabilities or {}, space.ground_task.actions)
+    chances = by_action(options.probabilities or {}, space.task, space.ground_task.actions)
     for state, edges in space.query.outgoing():
         found = []
         for action, target, cost in edges:

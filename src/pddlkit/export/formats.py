@@ -38,8 +38,12 @@ def check_output(path: FilePath) -> None:
         raise InputError(
             f"cannot tell the format of {path}; use one of {', '.join([_STORE, *_MODULES])}"
         )
-    if _MODULES.get(suffix) in ("picture", "report"):
+    if is_picture(path):
         require_extra("pygraphviz", "draw")
+
+
+def is_picture(path: FilePath) -> bool:
+    return _MODULES.get(Path(path).suffix.lower()) in ("picture", "report")
 
 
 def takes_probabilities(path: FilePath) -> bool:

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 
@@ -19,6 +19,8 @@ MAX_ARROWS = 130
 _SECONDS = 30
 _MOST_FACTS, _MOST_LABELS = 7, 3
 _LEGEND = "Thick border: initial. Double: goal. Dashed: dead end. Thick arrows: a shortest plan."
+_ON_PLAN = 'penwidth=2.6, color="#1f5fa8", fontcolor="#1f5fa8", weight=4'
+_MOST_IN_A_LAYER = 7
 _RENDER = (
     "import sys, pygraphviz; graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode());"
     "sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog='dot'))"
@@ -63,7 +65,8 @@ def draw(space: TransitionSystem, around: int | None = None) -> Picture:
     for label in plan:
         route.append(space.successors(route[-1])[label])
     on_plan = dict(zip(pairwise(route), plan, strict=True))
-    centre = route[:MAX_STATES]
+    end = MAX_STATES // 3
+    centre = route if len(route) <= 2 * end + 1 else route[:end] + route[-end:]
     if around is not None:
         sources = (source for source, _ in space.query.predecessors(around))
         centre = list(dict.fromkeys([around, *islice(sources, MAX_STATES // 4)]))
@@ -77,6 +80,11 @@ def draw(space: TransitionSystem, around: int | None = None) -> Picture:
         :MAX_ARROWS
     ]
     parts = [dot.node(space, state, _MOST_FACTS) for state in sorted(shown)]
+    if around is not None:
+        parts.append(f'{around} [shape=octagon, fillcolor="#fff3c4"]\n')
+    elif len(centre) < len(route):
+        gap = f'label=" {len(route) - len(centre) + 1} more steps", style=dashed'
+        parts.append(f"{route[end - 1]} -> {route[-end]} [{gap}, {_ON_PLAN}]\n")
     for _, layer in groupby(sorted(shown), space.depth):
         parts.append(f"{{rank=same {' '.join(map(str, layer))}}}\n")
     for arrow in sorted(kept):
@@ -88,6 +96,7 @@ def draw(space: TransitionSystem, around: int | None = None) -> Picture:
     )
     omitted = "Left out: {:,} states and {:,} transitions.".format(*hidden) if any(hidden) else ""
     notes = ["States show how they differ from the initial one.", _LEGEND, omitted]
+    notes += [f"The octagon is state {around}."] * (around is not None)
     notes += ["The space is incomplete; dotted states are cut."] * (not space.complete)
     caption = f"graph [rankdir=TB, nslimit=3, label={dot.quoted(['', *filter(None, notes)])}]\n"
     return Picture(dot.OPENING + caption + "".join(parts) + "}\n", omitted)
@@ -95,12 +104,19 @@ def draw(space: TransitionSystem, around: int | None = None) -> Picture:
 
 def _neighbourhood(space: TransitionSystem, centre: list[int], most: int) -> set[int]:
     """Each state of the centre gives one successor in turn, so that all get some."""
-    shown, frontier = set(centre), centre
+    shown, frontier, widths = set(centre), centre, Counter(map(space.depth, centre))
+    widest = most if space.num_states <= most else _MOST_IN_A_LAYER
     while frontier and len(shown) < most:
         pending, frontier = [iter(space.successors(state).values()) for state in frontier], []
         while pending and len(shown) < most:
             successors = pending.pop(0)
-            if (new := next((each for each in successors if each not in shown), None)) is not None:
+            fitting = (
+                each
+                for each in successors
+                if each not in shown and widths[space.depth(each)] < widest
+            )
+            if (new := next(fitting, None)) is not None:
+                widths[space.depth(new)] += 1
                 shown.add(new)
                 frontier.append(new)
                 pending.append(successors)
@@ -109,7 +125,7 @@ def _neighbourhood(space: TransitionSystem, centre: list[int], most: int) -> set
 
 def _arrow(space: TransitionSystem, arrow: tuple[int, int], names: list[str], on_plan: bool) -> str:
     source, target = arrow
-    style = ', penwidth=2.6, color="#1f5fa8", fontcolor="#1f5fa8", weight=4' if on_plan else ""
+    style = f", {_ON_PLAN}" if on_plan else ""
     if source == target:
         style = ', fontcolor="#777777", fontsize=8, arrowsize=0.5'
     label = f"label={dot.quoted([f' {each} ' for each in dot.shortened(names, _MOST_LABELS)])}"

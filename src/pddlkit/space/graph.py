@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import indexOf
 from typing import NamedTuple, Protocol
 
+from pddlkit.errors import InputError
 from pddlkit.grounding.ground_task import GroundTask
 from pddlkit.memory import MemoryBudget
 
@@ -51,7 +52,10 @@ class Graph(NamedTuple):
         actions = []
         for depth in reversed(range(self.depth(number))):
             first = self.offsets[self.layers[depth]]
-            edge = first + indexOf(self.targets[first:], number)
+            try:
+                edge = first + indexOf(self.targets[first:], number)
+            except ValueError:
+                raise InputError(f"the space is damaged: nothing leads to state {number}") from None
             actions.append(self.actions[edge])
             number = bisect_right(self.offsets, edge) - 1
         return actions[::-1]

@@ -12,6 +12,7 @@ from pddlkit.space.graph import Graph, Progress, ProgressCallback
 NAME = "native"
 
 _KERNEL_BYTES_PER_INTEGER = 24
+_KERNEL_BYTES_FIXED = 2 << 20
 
 
 def explore(
@@ -24,8 +25,9 @@ def explore(
     code = encode(task)
     budget.require(len(code) * _KERNEL_BYTES_PER_INTEGER, "starting the search")
     program = _kernel.Program(code)
+    room = max(0, budget.remaining() - 8 * len(code) - _KERNEL_BYTES_FIXED)  # its own tables
     report = (lambda *counts: progress(Progress(*counts))) if progress else None
-    return Graph(*_kernel.explore(program, max_states, budget.remaining(), stop_at_goal, report))
+    return Graph(*_kernel.explore(program, max_states, room, stop_at_goal, report))
 
 
 def goal_mask(task: GroundTask, graph: Graph) -> memoryview:

@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 
 from pddlkit.errors import InputError
 from pddlkit.grounding.ground_task import GroundAction
 from pddlkit.language.diagnostics import did_you_mean
 from pddlkit.language.model import Task
-from pddlkit.language.source import FilePath, read_prose
+from pddlkit.language.source import FilePath, Source, read_prose
 
 Probabilities = Mapping[str, float]
 """By an action's name, its label, or a pattern of either with `*`. The first match counts."""
@@ -19,40 +18,49 @@ _LINE = re.compile(r'"?([^\s"(),;:=]+(?:\([^()]*\))?)"?\s*[\s,;:=]\s*"?([^\s,;"]
 
 def load_probabilities(path: FilePath, task: Task) -> dict[str, float]:
     """Read lines such as `exploit* 0.8`, or a JSON object."""
+    read_prose(path)  # refuses what is not UTF-8 text
     names, found = [action.name for action in task.domain.actions], dict[str, float]()
-    for where, written, value in _entries(read_prose(path), path):
+    for where, written, value in _entries(Source.read(path).text, path):
         pattern = written.lower().replace(" ", "")
         if not 0 <= value <= 1:
             raise InputError(f"{where}: {value:g} is not a probability between 0 and 1")
-        if not any(fnmatchcase(name, pattern.partition("(")[0]) for name in names):
+        if "*" not in pattern and pattern.partition("(")[0] not in names:
             hint = did_you_mean(pattern, names) or "check its name"
             raise InputError(f"{where}: '{written}' matches no action; {hint}")
-        found.setdefault(pattern, value)
+        if found.setdefault(pattern, value) != value:
+            raise InputError(f"{where}: '{written}' already has another probability")
     if not found:
         raise InputError(f"{path} gives no probability; write lines such as 'move 0.8'")
     return found
 
 
-def by_action(probabilities: Probabilities, actions: Sequence[GroundAction]) -> list[float]:
-    """What no pattern matches always succeeds."""
-    if not all(0 <= value <= 1 for value in probabilities.values()):
-        raise InputError("a probability must lie between 0 and 1")
-
-    def chance(action: GroundAction) -> float:
-        for pattern, value in probabilities.items():
-            if fnmatchcase(action.name, pattern) or fnmatchcase(action.label, pattern):
-                return value
-        return 1.0
-
-    return list(map(chance, actions))
+def by_action(
+    probabilities: Probabilities, task: Task, actions: Sequence[GroundAction]
+) -> list[float]:
+    """What no pattern matches always succeeds. A pattern that decides nothing is a mistake."""
+    chances: dict[int, float] = {}
+    idle = {each.name for each in task.domain.actions} - {each.name for each in actions}
+    for pattern, value in probabilities.items():
+        if not 0 <= value <= 1:
+            raise InputError(f"{value} is not a probability between 0 and 1")
+        matches = re.compile(".*".join(map(re.escape, pattern.lower().split("*")))).fullmatch
+        own = [n for n, each in enumerate(actions) if matches(each.name) or matches(each.label)]
+        if not own and not any(matches(name) or pattern.startswith(f"{name}(") for name in idle):
+            raise InputError(f"the pattern '{pattern}' matches no action of this task")
+        if own and chances.keys() >= set(own) and pattern != "*":
+            raise InputError(
+                f"earlier patterns already decide all that '{pattern}' matches; put it first"
+            )
+        chances = dict.fromkeys(own, float(value)) | chances
+    return [chances.get(number, 1.0) for number in range(len(actions))]
 
 
 def _entries(text: str, path: FilePath) -> Iterator[tuple[str, str, float]]:
     where = str(path)
     try:
-        if text.startswith("{"):
+        if text.lstrip().startswith("{"):
             yield from (
-                (where, pattern, float(value)) for pattern, value in json.loads(text).items()
+                (where, pattern, float(str(value))) for pattern, value in json.loads(text).items()
             )
             return
         for number, line in enumerate(text.split("\n"), 1):

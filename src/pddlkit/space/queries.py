@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Array = NDArray[Any]
 
-_STATES_AT_ONCE = 1 << 14
+_EDGES_AT_ONCE = 1 << 15
 
 
 class Reach(NamedTuple):
@@ -171,12 +171,13 @@ class Queries:
             np.ones(space.num_transitions) if by_steps else self.edge_costs(0, space.num_states)
         )
         if probabilities:
-            chances = np.array(by_action(probabilities, space.ground_task.actions))[
+            chances = np.array(by_action(probabilities, space.task, space.ground_task.actions))[
                 self.arrays["actions"]
             ]
-            weights = np.divide(
-                weights, chances, out=np.full_like(weights, np.inf), where=chances > 0
-            )
+            with np.errstate(over="ignore"):
+                weights = np.divide(
+                    weights, chances, out=np.full_like(weights, np.inf), where=chances > 0
+                )
         costs, edges = map(np.asarray, space.backend.least_costs(space.graph, weights.data))
         plan, state = [], 0
         while edges[state] >= 0:
@@ -205,9 +206,10 @@ class Queries:
 
     def outgoing(self) -> Iterator[tuple[int, list[tuple[int, int, float]]]]:
         """Each state with its edges as action, target and cost, in bounded memory."""
-        count = self._space.num_states
-        for first in range(0, count, _STATES_AT_ONCE):
-            end = min(count, first + _STATES_AT_ONCE)
+        count, end = self._space.num_states, 0
+        while (first := end) < count:
+            fitting = int(np.searchsorted(self._offsets, self._offsets[first] + _EDGES_AT_ONCE))
+            end = min(count, first + _EDGES_AT_ONCE, max(first + 1, fitting))
             low, high = self._offsets[first], self._offsets[end]
             columns = (
                 self.arrays["actions"][low:high],

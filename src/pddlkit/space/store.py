@@ -54,7 +54,13 @@ def check_target(path: FilePath) -> None:
     if not target.is_dir():
         check_writable(path)
     allowed = {_MANIFEST, _GROUND, *(f"{name}.npy" for name in _TYPES), ".DS_Store"}
-    if target.is_file() or (target.is_dir() and not allowed.issuperset(os.listdir(target))):
+    held = set(os.listdir(target)) if target.is_dir() else set()
+    is_store = held <= allowed and (
+        _MANIFEST not in held
+        or FORMAT.encode() in (target / _MANIFEST).read_bytes()[:40]
+        or _GROUND in held
+    )
+    if target.is_file() or not is_store:
         raise InputError(f"cannot write {path}: it holds something other than a store")
 
 
@@ -153,8 +159,10 @@ class _StoredSystem(TransitionSystem):
     def goal_distances(self) -> memoryview | None:  # type: ignore[override]
         with self._reading("goal_distances.npy"):
             array = self._mapped.get("goal_distances")
-            if array is not None and array.shape != (self.num_states,):
-                raise ValueError("it has the wrong length")
+            if array is not None and (
+                array.shape != (self.num_states,) or array.max() >= self.num_states
+            ):
+                raise ValueError("it does not fit the graph")
             return None if array is None else self._verified("goal_distances.npy", array)
 
     @cached_property
