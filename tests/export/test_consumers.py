@@ -37,7 +37,7 @@ def edges(space):
 
 
 def storm(model, formula):
-    return stormpy.model_checking(model, stormpy.parse_properties(formula)[0]).get_values()[0]
+    return stormpy.model_checking(model, stormpy.parse_properties(formula)[0]).get_value(0)
 
 
 @each_space
