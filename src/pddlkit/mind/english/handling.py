@@ -27,13 +27,17 @@ class Handling:
             None,
         )
         recent = self._referents.last_places
+        before = len(self._events)
         held = [
             thing for each in things for thing in stage.grab(person, each, source, compound=True)
         ]
         self._referents.last_things, self._referents.last_places = held, recent
         if goal is None:
+            # "Back" is where an earlier clause took it from, not where this one finds it.
             taken = (
-                e.place for e in reversed(self._events) if e.action == "grab" and e.thing in held
+                e.place
+                for e in (*reversed(self._events[:before]), *self._events[before:])
+                if e.action == "grab" and e.thing in held
             )
             target = (next(taken, None) if "back" in clause.marks else None) or stage.start(person)
         else:
