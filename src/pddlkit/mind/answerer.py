@@ -103,12 +103,11 @@ class _Answerer:
                     f"they know only that it is no longer at the {held.location}", held.support
                 )
             return self._chosen(held.location, held.support)
-        if self._reader.people(re.sub(r"\w+'s", "", question)) and not re.search(
-            r"\b(put|leave|left|hid|move|place)", question
-        ):
+        actors = self._reader.people(re.sub(r"\w+'s", "", question))
+        if actors and not re.search(r"\b(put|leave|left|hid|move|place)", question):
             return Answer(None, remark="the question was not understood")
         rests = [n for n in moves if _rests_somewhere(entries[n].event)]
-        if actors := self._reader.people(re.sub(r"\w+'s", "", question)):
+        if actors:
             rests = [
                 n
                 for n in rests

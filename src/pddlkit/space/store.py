@@ -239,11 +239,9 @@ def _write(path: Path, content: object) -> int:
             np.lib.format.write_array_header_1_0(
                 file, np.lib.format.header_data_from_array_1_0(content)
             )
-        data = (
-            content.reshape(-1).view(np.uint8).data
-            if isinstance(content, np.ndarray)
-            else _encoded(content)
-        )
+            data = content.reshape(-1).view(np.uint8).data
+        else:
+            data = _encoded(content)
         for start in range(0, len(data), _BYTES_AT_ONCE):
             file.write(data[start : start + _BYTES_AT_ONCE])
         file.flush()

@@ -24,11 +24,10 @@ def read_story(text: str) -> Story:
     names = names_in(re.sub(r'"[^"]*"', "", prose)) | {turn.speaker for turn in turns}
     blocks = "\n".join(line if isinstance(line, str) else "\0" for line in lines).split("\0")
     parsed = [[(each, _parsed(each, names)) for each in sentences(block)] for block in blocks]
-    _personify([clause for block in parsed for _, found in block for clause in found])
+    all_clauses = [clause for block in parsed for _, found in block for clause in found]
+    _personify(all_clauses)
     story = Story()
-    referents = Referents(
-        story, [clause for block in parsed for _, found in block for clause in found]
-    )
+    referents = Referents(story, all_clauses)
     narrator = Narrator(story, referents, names)
     stage, departures = narrator.stage, dialogue.departures(turns)
     topic = ""
