@@ -22,6 +22,8 @@ COMMANDS = {
     "plan": "Find a plan, or explain why there is none.",
     "validate": "Run a plan and say where and why it fails.",
     "inspect": "Show how the files were understood.",
+    "attack report": "Find the exploit chain, the risk and what to patch in a MulVAL graph.",
+    "attack convert": "Turn a MulVAL attack graph into a PDDL task.",
     "formalize": "Turn English into PDDL and a checked plan, with a language model.",
     "mind ask": "Answer a question about who believes what in a story.",
     "mind trace": "Show a story's verified events and everyone's beliefs.",

@@ -1,0 +1,186 @@
+"""Everything that is worked out about one graph."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pddlkit.attack.chain import Chain, shortest_chain
+from pddlkit.attack.conversion import pddl_names
+from pddlkit.attack.derivation import Rules
+from pddlkit.attack.goals import Goals, choose_goals
+from pddlkit.attack.graph import AttackGraph
+from pddlkit.attack.integer_program import has_solver
+from pddlkit.attack.patches import Patches, cheapest_patches
+from pddlkit.attack.patterns import select, select_some
+from pddlkit.attack.risk import Estimate, Fix, Risk
+from pddlkit.attack.settings import fix_costs, rule_chances
+from pddlkit.errors import InputError
+from pddlkit.extras import missing_extra
+
+DEFAULT_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Report:
+    """Facts are vertex numbers here; `as_dict` gives them in MulVAL's words."""
+
+    graph: AttackGraph
+    goals: Goals
+    without: list[int]
+    privileges: list[int]
+    """Every derived fact that the attacker can gain."""
+    reached: list[int]
+    """The goals among them."""
+    chain: Chain
+    patches: Patches
+    costs: Mapping[int, float]
+    chances: Mapping[int, float]
+    probability: Estimate
+    goal_probabilities: Sequence[Estimate]
+    samples: int | None
+    fixes: list[Fix]
+    fixes_proved: bool
+    before: "Report | None" = None
+
+    @property
+    def assumption(self) -> str:
+        counts = Counter(self.chances.values())
+        low, high = min(counts), max(counts)
+        chance = (
+            f"probability {low:g}" if low == high else f"a probability from {low:g} to {high:g}"
+        )
+        return f"each rule application is tried once and succeeds independently, with {chance}"
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [*self.graph.warnings, *self.goals.warnings]
+        original = self.before or self
+        if circular := set(self.goals.vertices) - set(original.reached):
+            found.append(
+                f"{self.graph.fact(min(circular))} is in the graph, but rests only on a circle "
+                "of rules; MulVAL lists what it can derive, so part of the graph may be missing"
+            )
+        if not (self.chain.proved and self.patches.proved) and not has_solver():
+            found.append(missing_extra("HiGHS, which proves chains and patches least,", "attack"))
+        return found
+
+    def facts(self, vertices: Iterable[int]) -> list[str]:
+        return [self.graph.fact(vertex) for vertex in vertices]
+
+    def as_dict(self) -> dict[str, Any]:
+        names, fact, blocks_all = (
+            pddl_names(self.graph),
+            self.graph.fact,
+            not self.patches.unblockable,
+        )
+        return {
+            "graph": str(self.graph.path),
+            "goals": self.facts(self.goals.vertices),
+            "goal_source": self.goals.source,
+            "without": self.facts(self.without),
+            "reachable": bool(self.reached),
+            "reachable_goals": self.facts(self.reached),
+            "privileges": self.facts(self.privileges),
+            "chain": [
+                {
+                    "vertex": rule.vertex,
+                    "rule": rule.label,
+                    "gains": fact(rule.gains),
+                    "needs": self.facts((*rule.needs, *rule.leaves)),
+                    "action": f"({names[rule.vertex]})",
+                }
+                for rule in self.chain.steps
+            ],
+            "chain_proved": self.chain.proved,
+            "chain_lower_bound": self.chain.lower_bound,
+            "patches": self.facts(self.patches.leaves) if blocks_all else None,
+            "partial_patches": None if blocks_all else self.facts(self.patches.leaves),
+            "unblockable_goals": self.facts(self.patches.unblockable),
+            "patches_cost": self.patches.cost,
+            "patches_proved": self.patches.proved,
+            "patches_lower_bound": self.patches.lower_bound,
+            "probability": self.probability.value,
+            "probability_interval": self.probability.interval,
+            "goal_probabilities": [
+                {"goal": fact(goal), "probability": each.value, "interval": each.interval}
+                for goal, each in zip(self.goals.vertices, self.goal_probabilities, strict=True)
+            ],
+            "samples": self.samples,
+            "assumption": self.assumption,
+            "fixes": [
+                {
+                    "fact": fact(fix.leaf),
+                    "cost": self.costs[fix.leaf],
+                    "reduction": fix.reduction,
+                    "goals_saved": fix.goals_saved,
+                }
+                for fix in self.fixes
+            ],
+            "fixes_proved": self.fixes_proved,
+            "before": self.before and self.before.as_dict(),
+            "warnings": self.warnings,
+        }
+
+
+def report(
+    graph: AttackGraph,
+    goals: Sequence[str] = (),
+    *,
+    without: Sequence[str] = (),
+    fix: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    costs: Mapping[str, float] | None = None,
+    probabilities: Mapping[str, float] | None = None,
+    top: int = 10,
+    seconds: float = DEFAULT_SECONDS,
+    samples: int | None = None,
+    seed: int = 0,
+) -> Report:
+    """The chain, the patches and the ranking of the `top` fixes each get `seconds`."""
+    if not 0 < seconds < math.inf:
+        raise InputError("the time limit must be a positive number of seconds")
+    chosen, chances = choose_goals(graph, goals), rule_chances(graph, probabilities or {})
+    prices = fix_costs(graph, fix, keep, costs or {})
+    removed = [
+        vertex
+        for each in without
+        for vertex in select(each, graph.leaves)
+        or select_some(each, {**graph.leaves, **graph.derived}, "fact")
+    ]
+    all_rules = _with_equal_leaves_merged(graph)
+
+    def analyse(gone: list[int], top: int) -> Report:
+        rules = all_rules.without(gone)
+        privileges = rules.derive()
+        reached = [goal for goal in chosen.vertices if goal in privileges]
+        rules = rules.toward(reached)
+        risk = Risk(rules, chosen.vertices, chances, samples if reached else None, seed)
+        return Report(
+            graph,
+            chosen,
+            gone,
+            list(privileges),
+            reached,
+            shortest_chain(rules, reached, seconds),
+            cheapest_patches(rules, reached, prices, seconds),
+            prices,
+            chances,
+            risk.any_goal,
+            risk.each_goal,
+            risk.samples,
+            *risk.best_fixes(list(prices) if top else [], top, seconds),
+        )
+
+    after = analyse(list(dict.fromkeys(removed)), top)
+    return replace(after, before=analyse([], 0)) if removed else after
+
+
+def _with_equal_leaves_merged(graph: AttackGraph) -> Rules:
+    """A fact that is listed twice is still removed by one fix."""
+    first = {fact: leaf for leaf, fact in reversed(list(graph.leaves.items()))}
+    return Rules(
+        rule._replace(leaves=tuple(dict.fromkeys(first[graph.leaves[x]] for x in rule.leaves)))
+        for rule in graph.rules
+    )

@@ -1,0 +1,116 @@
+"""An attack graph as a STRIPS task: a predicate per fact, an action per rule application."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from pddlkit.attack.goals import Goals, choose_goals
+from pddlkit.attack.graph import AttackGraph, Rule
+from pddlkit.attack.settings import rule_chances
+from pddlkit.files import check_writable, make_folder, spreadsheet_text, write_text
+from pddlkit.language.diagnostics import printable
+from pddlkit.language.source import FilePath
+
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Conversion:
+    domain: str
+    problem: str
+    table: str
+    """CSV, from each name back to MulVAL's vertex."""
+    probabilities: dict[str, float]
+    """By action, as `pddlkit.write` and `space.query.policy` take them."""
+    goals: Goals
+
+    def write(self, folder: FilePath) -> list[str]:
+        chances = "".join(f"{name} {p:.12g}\n" for name, p in self.probabilities.items())
+        target = make_folder(folder)
+        texts = {
+            target / "domain.pddl": self.domain,
+            target / "problem.pddl": self.problem,
+            target / "names.csv": self.table,
+            target / "probabilities.txt": chances,
+        }
+        for path in texts:
+            check_writable(path)
+        for path, text in texts.items():
+            write_text(path, text)
+        return list(map(str, texts))
+
+
+def convert(
+    graph: AttackGraph, goals: Sequence[str] = (), probabilities: Mapping[str, float] | None = None
+) -> Conversion:
+    chosen, names = choose_goals(graph, goals), pddl_names(graph)
+    chances = rule_chances(graph, probabilities or {})
+
+    def atoms(facts: Iterable[int]) -> str:
+        return "".join(f"\n    ({names[fact]})" for fact in facts)
+
+    actions = "".join(_action(rule, graph, names) for rule in graph.rules)
+    domain = (
+        "(define (domain attack-graph)\n  (:requirements :strips)\n"
+        f"  (:predicates{atoms([*graph.derived, *graph.leaves])}){actions})\n"
+    )
+    problem = (
+        f"(define (problem attack)\n  (:domain attack-graph)\n  (:init{atoms(graph.leaves)})\n"
+        f"  (:goal (and{atoms(chosen.vertices)})))\n"
+    )
+    by_action = {names[vertex]: chance for vertex, chance in chances.items()}
+    return Conversion(domain, problem, _table(graph, names), by_action, chosen)
+
+
+def pddl_names(graph: AttackGraph) -> dict[int, str]:
+    """A name ends in `_v` and its vertex where it could be taken for another, or for a keyword."""
+    facts = {**graph.derived, **graph.leaves}
+    plain = {vertex: _flattened(fact) for vertex, fact in facts.items()}
+    owners: dict[str, list[int]] = {}
+    for vertex, name in plain.items():
+        owners.setdefault(name, []).append(vertex)
+    names = {
+        vertex: name
+        if len(owners[name]) == 1 and "_" in name and not re.search(r"_v\d+$", name)
+        else f"{name}_v{vertex}"
+        for vertex, name in plain.items()
+    }
+    for rule in graph.rules:
+        names[rule.vertex] = f"{_flattened(rule.description)}_v{rule.vertex}"
+    return names
+
+
+def _flattened(label: str) -> str:
+    text = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode()
+    parts = [
+        "any" if part.strip() == "_" else "-".join(re.findall("[a-z0-9]+", part.lower()))
+        for part in re.split("[(),]", re.sub("(?<=[a-z])(?=[A-Z])", "-", text))
+    ]
+    name = "_".join(filter(None, parts))[:_LONGEST_NAME].rstrip("-_")
+    return name if name[:1].isalpha() else f"x{name}"
+
+
+def _action(rule: Rule, graph: AttackGraph, names: Mapping[int, str]) -> str:
+    remark = printable(f"{rule.label} gives {graph.derived[rule.gains]}")
+    needs = "".join(f"\n      ({names[fact]})" for fact in (*rule.needs, *rule.leaves))
+    return (
+        f"\n\n  ; {remark.encode('ascii', 'replace').decode()}\n"
+        f"  (:action {names[rule.vertex]}\n    :parameters ()\n"
+        f"    :precondition (and{needs})\n    :effect (and ({names[rule.gains]})))"
+    )
+
+
+def _table(graph: AttackGraph, names: Mapping[int, str]) -> str:
+    rows = [(vertex, "OR", fact) for vertex, fact in graph.derived.items()]
+    rows += [(vertex, "LEAF", fact) for vertex, fact in graph.leaves.items()]
+    rows += [(rule.vertex, "AND", rule.label) for rule in graph.rules]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(("name", "vertex", "type", "label"))
+    writer.writerows(
+        (names[v], v, kind, spreadsheet_text(label)) for v, kind, label in sorted(rows)
+    )
+    return text.getvalue()

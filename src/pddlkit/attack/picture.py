@@ -1,0 +1,88 @@
+"""The graph from the attacker's start down to the goals, with the chain and the patches marked."""
+
+import re
+import textwrap
+
+from pddlkit.attack.analysis import Report
+from pddlkit.attack.derivation import Rules, steps_to
+from pddlkit.attack.graph import Rule
+from pddlkit.export.dot import quoted
+from pddlkit.export.picture import Picture
+
+MAX_RULES = 24
+MAX_CHAIN = 40
+_WHOLE_UP_TO = 8
+_MARK = 'color="#b3261e", penwidth=2.4'
+_OPENING = """digraph attack {
+graph [fontname=Helvetica, nodesep=0.2, ranksep=0.25, nslimit=3]
+node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica, fontsize=10]
+edge [color="#8a8a8a", arrowsize=0.6]
+"""
+
+
+def draw(report: Report) -> Picture:
+    graph, rules = report.graph, _worth_showing(report)
+    step_of = {rule.vertex: number for number, rule in enumerate(report.chain.steps, 1)}
+    whole = len(graph.rules) <= _WHOLE_UP_TO
+    facts, parts = dict[int, None](), []
+    for rule in rules:
+        step = step_of.get(rule.vertex)
+        words = [f"Step {step}"] * bool(step) + _wrapped(rule.description, 22)
+        style = f'fillcolor="#fde7e4", {_MARK}' if step else 'color="#8a8a8a"'
+        parts.append(f"{rule.vertex} [shape=ellipse, margin=0.02, label={quoted(words)}, {style}]")
+        leaves = [x for x in rule.leaves if whole or x in report.costs or x in report.without]
+        edge = f" [{_MARK}, weight=4]" if step else ""
+        parts += [f"{fact} -> {rule.vertex}{edge}" for fact in rule.needs]
+        parts += [f"{leaf} -> {rule.vertex}" for leaf in leaves]
+        parts.append(f"{rule.vertex} -> {rule.gains}{edge}")
+        facts.update(dict.fromkeys((rule.gains, *rule.needs, *leaves)))
+    parts += [_fact(report, fact) for fact in facts]
+    omitted = []
+    if hidden := len(graph.rules) - len(rules):
+        omitted.append(f"{hidden:,} of {len(graph.rules):,} rule applications")
+    if not whole:
+        omitted.append("given facts that may not be fixed")
+    note = f"Left out: {', and '.join(omitted)}." if omitted else ""
+    return Picture(_OPENING + "\n".join(parts) + "\n}\n", note)
+
+
+def _worth_showing(report: Report) -> list[Rule]:
+    """The chain; then, while there is room, the routes that explain each patch; then the rest."""
+    rules = Rules(report.graph.rules).toward(report.goals.vertices)
+    shown = {rule.vertex: rule for rule in report.chain.steps[:MAX_CHAIN]}
+    if len(rules.all) <= MAX_RULES // 2:
+        return list(({rule.vertex: rule for rule in rules.all} | shown).values())
+
+    def novelty(rule: Rule) -> float:
+        return 0.0 if rule.vertex in shown else 1.0
+
+    blocked = {*report.patches.leaves, *report.without}
+    for fact in [*report.without, *report.patches.leaves][:MAX_RULES]:
+        supporters = rules.without(blocked - {fact}).derive(novelty)
+        for goal in [each for each in report.goals.vertices if each in supporters][:MAX_RULES]:
+            route = {rule.vertex: rule for rule in steps_to([goal], supporters)}
+            if any(fact in (rule.gains, *rule.leaves) for rule in route.values()):
+                if len(route | shown) <= MAX_RULES:
+                    shown.update(route)
+                break
+    return list(shown.values())
+
+
+def _fact(report: Report, fact: int) -> str:
+    title, style = "", ""
+    if fact in report.without:
+        title, style = "REMOVED", 'style="dashed,filled", fillcolor="#eeeeee"'
+    elif fact in report.goals.vertices:
+        title = "GOAL" if fact in report.reached else "GOAL, not reachable"
+        style = 'peripheries=2, fillcolor="#fff3c4"'
+    elif fact in report.patches.leaves:
+        title, style = "PATCH", 'style=filled, fillcolor="#dcefdc", penwidth=2, color="#1d6b2f"'
+    elif fact in report.graph.leaves:
+        style = 'style=filled, fillcolor="#f3f3f3", color="#8a8a8a"'
+    words = [title] * bool(title) + _wrapped(report.graph.fact(fact), 30)
+    return f"{fact} [label={quoted(words)} {style}]"
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    spaced = re.sub(r",(?=\S)", ", ", "".join(c if c.isprintable() else " " for c in text))
+    return textwrap.wrap(spaced, width, max_lines=5, placeholder=" ...", break_on_hyphens=False)

@@ -1,0 +1,75 @@
+"""From a MulVAL output folder, or any one of its files, to the graph."""
+
+import re
+from pathlib import Path
+
+from pddlkit.attack import formats
+from pddlkit.attack.graph import AttackGraph, Listing, assemble
+from pddlkit.errors import InputError
+from pddlkit.language.source import FilePath, Source, read_prose
+
+_PAIR = ("vertices.csv", "arcs.csv")
+_WHOLE = ("attackgraph.xml", "attackgraph.txt")
+_MOST_WARNINGS = 5
+
+
+def load_graph(path: FilePath) -> AttackGraph:
+    given, listing = Path(path), Listing()
+    try:
+        files = _in_folder(given) if given.is_dir() else _with_partner(given)
+    except OSError as error:
+        raise InputError(f"cannot read {given}: {error.strerror}") from error
+    for file in files:
+        read_prose(file)  # refuses what is not UTF-8 text
+        source = Source.read(file)
+        if file.suffix.lower() == ".xml":
+            formats.read_xml(source, listing)
+        elif formats.is_tree(source):
+            formats.read_tree(source, listing)
+        else:
+            formats.read_rows(source, listing)
+    if not listing.vertices and not listing.arcs:
+        raise InputError(
+            f"{files[0]} holds no attack graph: either MulVAL found no attack, or it failed, "
+            "or this is not its output; check its log before you take the network for safe"
+        )
+    if more := len(listing.warnings[_MOST_WARNINGS:]):
+        listing.warnings[_MOST_WARNINGS:] = [f"skipped {more:,} more such lines"]
+    return assemble(listing, files[0])
+
+
+def _in_folder(folder: Path) -> list[Path]:
+    pair = [file for name in _PAIR if (file := _find(folder, name))]
+    if len(pair) == len(_PAIR):
+        return pair
+    for name in _WHOLE:
+        if file := _find(folder, name):
+            return [file]
+    if pair:
+        return _with_partner(pair[0])
+    raise InputError(
+        f"{folder} has no VERTICES.CSV and ARCS.CSV, AttackGraph.xml or AttackGraph.txt; "
+        "MulVAL writes none when it fails or finds no attack, so check its log"
+    )
+
+
+def _with_partner(file: Path) -> list[Path]:
+    file.stat()
+    if file.suffix.lower() in (".p", ".pl", ".dot", ".pdf", ".eps"):
+        return _in_folder(file.parent)
+    half = re.search("vertices|arcs", file.name, re.IGNORECASE)
+    if not half or file.suffix.lower() == ".xml":
+        return [file]
+    is_arcs = half[0].lower() == "arcs"
+    name = file.name.replace(half[0], "VERTICES" if is_arcs else "ARCS", 1)
+    partner = _find(file.parent, name)
+    if partner is None:
+        raise InputError(f"{file} is half of a graph, and {name} is missing beside it")
+    return [partner, file] if is_arcs else [file, partner]
+
+
+def _find(folder: Path, name: str) -> Path | None:
+    found = sorted(each for each in folder.iterdir() if each.name.lower() == name.lower())
+    if len(found) > 1:
+        raise InputError(f"{folder} has both {found[0].name} and {found[1].name}; remove one")
+    return found[0] if found else None

@@ -1,0 +1,150 @@
+"""A report in words, for the terminal and the page."""
+
+from collections.abc import Sequence
+
+from pddlkit.attack.analysis import Report
+from pddlkit.attack.risk import Estimate
+from pddlkit.language.diagnostics import counted
+
+_MOST_LISTED = 25
+
+
+def percent(value: float) -> str:
+    """Never rounded to 0 or 100, which would read as certainty."""
+    if 0.999 < value < 1:
+        return ">99.9%"
+    return f"{100 * value:.2g}%" if 0 < value < 0.01 else f"{100 * value:.1f}%".replace(".0%", "%")
+
+
+def estimate_text(estimate: Estimate) -> str:
+    if estimate.interval is None:
+        return percent(estimate.value)
+    low, high = estimate.interval
+    return f"{percent(estimate.value)} (95% interval {100 * low:.3f} to {100 * high:.3f}%)"
+
+
+def verdict(report: Report) -> str:
+    reached, goals = len(report.reached), len(report.goals.vertices)
+    if not reached:
+        return "No goal is reachable in this graph"
+    if reached == goals <= 2:
+        return f"The attacker can reach {'the goal' if goals == 1 else 'both goals'}"
+    return (
+        f"The attacker can reach {'all' if reached == goals else f'{reached:,} of'} {goals:,} goals"
+    )
+
+
+def summary(report: Report) -> dict[str, str]:
+    patches = counted(len(report.patches.leaves), "fact")
+    if report.patches.unblockable:
+        patches = "not enough"
+    return {
+        "Goals reachable": f"{len(report.reached):,} of {len(report.goals.vertices):,}",
+        "Probability": percent(report.probability.value),
+        "Chain": counted(len(report.chain.steps), "step") + _unless(report.chain.proved),
+        "Patches": patches + _unless(report.patches.proved),
+    }
+
+
+def probability_note(report: Report) -> str:
+    method = f"from {report.samples:,} samples" if report.samples else "exact"
+    return (
+        f"Probability of reaching any goal: {estimate_text(report.probability)}, {method}. "
+        f"This assumes that {report.assumption}."
+    )
+
+
+def chain_note(report: Report) -> str:
+    chain, steps = report.chain, counted(len(report.chain.steps), "step")
+    goals = "the goal" if len(report.goals.vertices) == 1 else "all reachable goals"
+    if chain.proved:
+        return f"The shortest chain to {goals} has {steps}."
+    proof = f"not proved shortest, but none has under {chain.lower_bound:,}"
+    return f"A chain to {goals} has {steps}; {proof}."
+
+
+def patches_note(report: Report) -> str:
+    patches, sentences = report.patches, []
+    if patches.unblockable:
+        stuck = ", ".join(shortened(report.facts(patches.unblockable), 5))
+        sentences.append(f"No allowed fix blocks {stuck}; --fix allows more kinds, such as hacl.")
+    if patches.leaves:
+        priced = set(report.costs.values()) != {1}
+        cost = f", at a cost of {patches.cost:,g}," if priced else ""
+        goals = "the other goals" if patches.unblockable else "every goal"
+        least = "cheaper" if priced else "smaller"
+        proof = f"no {least} set does"
+        if not patches.proved:
+            proof = f"not proved least, but it takes at least {patches.lower_bound:,g}"
+        sentences.append(
+            f"Removing {counted(len(patches.leaves), 'fact')}{cost} blocks {goals}; {proof}."
+        )
+    return " ".join(sentences)
+
+
+def fixes_note(report: Report) -> str:
+    note = "Single fixes, by how much each lowers the probability"
+    if not report.fixes:
+        note = "No single fix that was tried lowers the risk measurably"
+    note += ", as sampled" if report.samples else ""
+    return note + ("." if report.fixes_proved else "; time ran out before all were tried.")
+
+
+def fix_rows(report: Report) -> list[tuple[str, str, str]]:
+    """Each fix with its fall in percentage points, and in the expected number of goals reached."""
+    return [
+        (report.graph.fact(fix.leaf), f"{100 * fix.reduction:.3g}", f"{fix.goals_saved:.3g}")
+        for fix in report.fixes
+    ]
+
+
+def goal_rows(report: Report) -> list[tuple[str, str]]:
+    reached = set(report.reached)
+    pairs = zip(report.goals.vertices, report.goal_probabilities, strict=True)
+    return [
+        (report.graph.fact(goal), estimate_text(chance) if goal in reached else "not reachable")
+        for goal, chance in sorted(pairs, key=lambda pair: -pair[1].value)
+    ]
+
+
+def shortened(lines: Sequence[str], most: int = _MOST_LISTED) -> list[str]:
+    rest = len(lines) - most
+    return list(lines) if rest < 2 else [*lines[:most], f"and {rest:,} more"]
+
+
+def as_text(report: Report) -> str:
+    sections = []
+    if report.before:
+        before, after = summary(report.before), summary(report)
+        changes = [f"{name}: {before[name]} before, {after[name]} after" for name in after]
+        sections += [("Without", shortened(report.facts(report.without))), ("Effect", changes)]
+    goals = [f"{goal}  {chance}" for goal, chance in goal_rows(report)]
+    sections.append((f"{verdict(report)} ({report.goals.origin}).", shortened(goals)))
+    if report.reached:
+        steps = [
+            f"{number}. {rule.label} gives {report.graph.fact(rule.gains)}"
+            + "".join(f"\n       using {fact}" for fact in _notable(report, rule.leaves))
+            for number, rule in enumerate(report.chain.steps, 1)
+        ]
+        many = len(report.goals.vertices) > 1
+        fixes = [
+            f"{fact}  -{points} points" + f", {saved} fewer goals" * many
+            for fact, points, saved in fix_rows(report)
+        ]
+        sections += [
+            (probability_note(report).replace(" This", "\nThis"), []),
+            (chain_note(report), steps),
+            (patches_note(report), report.facts(report.patches.leaves)),
+            (fixes_note(report), fixes),
+        ]
+    gained = f"The attacker can gain {counted(len(report.privileges), 'privilege')}."
+    sections.append((gained, shortened(report.facts(report.privileges))))
+    return "\n\n".join("\n  ".join([title, *lines]) for title, lines in sections)
+
+
+def _notable(report: Report, leaves: Sequence[int]) -> list[str]:
+    return report.facts(leaf for leaf in leaves if leaf in report.costs)
+
+
+def _unless(proved: bool) -> str:
+    return "" if proved else ", unproved"

@@ -1,0 +1,1 @@
+"""pddlkit attack"""

@@ -1,0 +1,64 @@
+"""pddlkit attack report"""
+
+from argparse import ArgumentParser, Namespace
+
+from pddlkit.attack import as_text, load_graph, report, write_page
+from pddlkit.attack.analysis import DEFAULT_SECONDS
+from pddlkit.attack.settings import read_settings
+from pddlkit.cli.attack.options import add_graph, add_list, warn
+from pddlkit.cli.options import positive_integer
+from pddlkit.cli.output import Status, print_json, print_text, tell
+from pddlkit.errors import InputError
+from pddlkit.extras import require_extra
+from pddlkit.files import check_writable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_graph(parser)
+    add_list(parser, "--without", "FACT", "what if this were fixed")
+    add_list(parser, "--fix", "FACT", "what may be removed beside vulExists, such as hacl")
+    add_list(parser, "--keep", "FACT", "what cannot be changed")
+    add_list(parser, "--cost", "FACT=N", "of a fix, by default 1")
+    add = parser.add_argument
+    add("--costs", metavar="FILE", help="the same, one on each line")
+    add("--top", type=positive_integer, default=10, metavar="N", help="rank N single fixes")
+    add(
+        "--time-limit",
+        type=float,
+        default=DEFAULT_SECONDS,
+        metavar="SECONDS",
+        help="for each of the chain, the patches and the ranking; by default %(default)g",
+    )
+    add("--samples", type=positive_integer, metavar="N", help="sample, even if exact is feasible")
+    add("--seed", type=int, default=0, metavar="N", help="of the samples")
+    add("-o", "--output", metavar="FILE.html", help="also write a page")
+
+
+def run(options: Namespace) -> Status:
+    if options.output is not None:
+        if not options.output.lower().endswith((".html", ".htm")):
+            raise InputError("-o writes FILE.html; for JSON, use --json")
+        check_writable(options.output)
+        require_extra("pygraphviz", "attack")
+    result = report(
+        load_graph(options.graph),
+        options.goal,
+        without=options.without,
+        fix=options.fix,
+        keep=options.keep,
+        costs=read_settings(options.cost, options.costs),
+        probabilities=read_settings(options.probability, options.probabilities),
+        top=options.top,
+        seconds=options.time_limit,
+        samples=options.samples,
+        seed=abs(options.seed),
+    )
+    warn(result.warnings)
+    if not options.json:
+        print_text(as_text(result))
+    if options.output is not None:
+        write_page(result, options.output)
+        tell(f"wrote {options.output}")
+    if options.json:
+        print_json(result.as_dict())
+    return Status.DONE
