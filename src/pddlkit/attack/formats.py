@@ -15,7 +15,9 @@ _GAP = r" *[,;\t|] *"
 _ID = r'"?(\d{1,15})(?:\.0+)?"?'
 _METRIC = r'"?(-?[\d.,]*\d(?:e[-+]?\d+)?%?)"?'
 _EMPTY_CELLS = re.compile(r'^(?:(?:"")?[,;\t| ])*')  # at the start of the reversed line
-_VERTEX = re.compile(rf'{_ID}{_GAP}(.+){_GAP}"?(OR|AND|LEAF)"?(?:{_GAP}{_METRIC})?', re.IGNORECASE)
+_VERTEX = re.compile(
+    rf'{_ID}{_GAP}(.+){_GAP}"? *(OR|AND|LEAF) *"?(?:{_GAP}{_METRIC})?', re.IGNORECASE
+)
 _ARC = re.compile(rf'{_ID}{_GAP}{_ID}(?:{_GAP}"?\'?{_METRIC}"?)?')
 _TREE_LINES = {
     "OR": re.compile(r"<(\d{1,15})>\|*-+(.+)"),

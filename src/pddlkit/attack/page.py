@@ -82,4 +82,4 @@ def _list(facts: Iterable[str]) -> str:
 
 
 def _code(fact: str) -> str:
-    return f"<code>{escape(fact)}</code>"
+    return f"<code>{escape(fact).replace(',', ',<wbr>')}</code>"

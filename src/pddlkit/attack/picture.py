@@ -24,19 +24,23 @@ def draw(report: Report) -> Picture:
     graph, rules = report.graph, _worth_showing(report)
     step_of = {rule.vertex: number for number, rule in enumerate(report.chain.steps, 1)}
     whole = len(graph.rules) <= _WHOLE_UP_TO
-    facts, parts = dict[int, None](), []
-    for rule in rules:
+    alike: dict[object, list[Rule]] = {}
+    for rule in sorted(rules, key=lambda rule: rule.vertex not in step_of):
+        alike.setdefault(rule if whole else (rule.gains, rule.needs, rule.label), []).append(rule)
+    boxes, parts = dict[tuple[int, ...], None](), []
+    for rule, *others in alike.values():
         step = step_of.get(rule.vertex)
         words = [f"Step {step}"] * bool(step) + _wrapped(rule.description, 22)
+        words += [f"({len(others) + 1} ways)"] * bool(others)
         style = f'fillcolor="#fde7e4", {_MARK}' if step else 'color="#8a8a8a"'
         parts.append(f"{rule.vertex} [shape=ellipse, margin=0.02, label={quoted(words)}, {style}]")
-        leaves = [x for x in rule.leaves if whole or x in report.costs or x in report.without]
+        leaves = _leaf_boxes(report, [rule, *others], whole)
         edge = f" [{_MARK}, weight=4]" if step else ""
+        parts += [f"{_name(box)} -> {rule.vertex}" for box in leaves]
         parts += [f"{fact} -> {rule.vertex}{edge}" for fact in rule.needs]
-        parts += [f"{leaf} -> {rule.vertex}" for leaf in leaves]
         parts.append(f"{rule.vertex} -> {rule.gains}{edge}")
-        facts.update(dict.fromkeys((rule.gains, *rule.needs, *leaves)))
-    parts += [_fact(report, fact) for fact in facts]
+        boxes.update(dict.fromkeys([(rule.gains,), *((fact,) for fact in rule.needs), *leaves]))
+    parts += [_box(report, box) for box in boxes]
     omitted = []
     if hidden := len(graph.rules) - len(rules):
         omitted.append(f"{hidden:,} of {len(graph.rules):,} rule applications")
@@ -68,19 +72,35 @@ def _worth_showing(report: Report) -> list[Rule]:
     return list(shown.values())
 
 
-def _fact(report: Report, fact: int) -> str:
-    title, style = "", ""
+def _leaf_boxes(report: Report, rules: list[Rule], whole: bool) -> list[tuple[int, ...]]:
+    """In a reduced picture, only what may be fixed is shown, in one box for each look."""
+    boxes: dict[object, list[int]] = {}
+    for leaf in sorted({leaf for rule in rules for leaf in rule.leaves}):
+        if whole or leaf in report.costs or leaf in report.without:
+            boxes.setdefault(leaf if whole else _look(report, leaf), []).append(leaf)
+    return list(map(tuple, boxes.values()))
+
+
+def _look(report: Report, fact: int) -> tuple[str, str]:
     if fact in report.without:
-        title, style = "REMOVED", 'style="dashed,filled", fillcolor="#eeeeee"'
-    elif fact in report.goals.vertices:
+        return "REMOVED", 'style="dashed,filled", fillcolor="#eeeeee"'
+    if fact in report.goals.vertices:
         title = "GOAL" if fact in report.reached else "GOAL, not reachable"
-        style = 'peripheries=2, fillcolor="#fff3c4"'
-    elif fact in report.patches.leaves:
-        title, style = "PATCH", 'style=filled, fillcolor="#dcefdc", penwidth=2, color="#1d6b2f"'
-    elif fact in report.graph.leaves:
-        style = 'style=filled, fillcolor="#f3f3f3", color="#8a8a8a"'
-    words = [title] * bool(title) + _wrapped(report.graph.fact(fact), 30)
-    return f"{fact} [label={quoted(words)} {style}]"
+        return title, 'peripheries=2, fillcolor="#fff3c4"'
+    if fact in report.patches.leaves:
+        return "PATCH", 'style=filled, fillcolor="#dcefdc", penwidth=2, color="#1d6b2f"'
+    return "", 'style=filled, fillcolor="#f3f3f3", color="#8a8a8a"' * (fact in report.graph.leaves)
+
+
+def _box(report: Report, facts: tuple[int, ...]) -> str:
+    title, style = _look(report, facts[0])
+    words = [title] * bool(title) + _wrapped(report.graph.fact(facts[0]), 34)
+    words += [f"and {len(facts) - 1} more"] * (len(facts) > 1)
+    return f"{_name(facts)} [label={quoted(words)} {style}]"
+
+
+def _name(facts: tuple[int, ...]) -> str:
+    return f'"{" ".join(map(str, facts))}"'
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -16,7 +16,7 @@ from pddlkit.attack.trials import Trials
 
 _BLOCK = 1 << 15
 _MOST_SAMPLES = 1 << 20
-_MOST_DRAWS = 1 << 31
+_MOST_DRAWS = 1 << 30
 _MOST_CELLS = 1 << 23
 
 
