@@ -79,13 +79,18 @@ def test_chain_and_patches_agree_with_brute_force(seed, cheap_bounds, tmp_path, 
     derived, goals = {head for head, _ in rules}, ["has(p0)", "has(p1)", "has(p2)"][: 1 + seed % 3]
     flaws = sorted({fact for _, premises in rules for fact in premises if fact.startswith("vul")})
     costs = {flaw: pick.choice((0.5, 1, 3)) if seed % 2 else 1 for flaw in flaws}
-    found = analyse(write_graph(tmp_path, rules), goals, costs=costs)
     reached = closure(rules, derived) & set(goals)
+    write_graph(tmp_path, rules)
+    if not reached:
+        with pytest.raises(pddlkit.InputError, match="holds no attack on a goal"):
+            analyse(tmp_path, goals)
+        return
+    found = analyse(tmp_path, goals, costs=costs)
     assert set(found["privileges"]) == closure(rules, derived)
     assert len(found["chain"]) == len(
         next(s for s in subsets(rules) if closure(s, derived) >= reached)
     )
-    assert not reached or is_plan(task_of(tmp_path, sorted(reached)), found)
+    assert is_plan(task_of(tmp_path, sorted(reached)), found)
     stuck = closure(rules, derived, flaws) & reached
     blocking = [s for s in subsets(flaws) if closure(rules, derived, s) & reached == stuck]
     assert set(found["unblockable_goals"]) == stuck
@@ -98,6 +103,7 @@ def test_chain_and_patches_agree_with_brute_force(seed, cheap_bounds, tmp_path, 
 @pytest.mark.parametrize("seed", range(20))
 def test_probabilities_and_ranking_agree_with_brute_force(seed, tmp_path):
     rules, goals = random_rules(seed, 4, 8, 3), ["has(p0)", "has(p1)"]
+    rules[0] = ("has(p0)", ["vulExists(h,v0)"])
     chances = random.Random(seed).choices((0.3, 0.6, 0.9, 1), k=len(rules))
     truth = chance_of_any(rules, chances, goals)
     flaws = {fact for _, premises in rules for fact in premises if fact.startswith("vul")}

@@ -80,6 +80,8 @@ def test_labels_are_not_escaped(pair, name):
         ("ARCS.CSV", "2,8,", "2,80,", "ARCS.CSV:4: the arc from 2 to 80 is dangling"),
         ("ARCS.CSV", "3,4,-1\n", "", "has no rule that derives it"),
         ("ARCS.CSV", "11,14,-1\n", "", "leads nowhere"),
+        ("ARCS.CSV", "12,1,", "#REF!,1,", "ARCS.CSV:15: expected"),
+        ("VERTICES.CSV", '5,"hacl', f"5,{' ' * 9000}x\n", "VERTICES.CSV:5: expected"),
         ("ARCS.CSV", "2,8,", "8,2,", "leads from LEAF to AND"),
         ("VERTICES.CSV", '22)","OR",0', "22", "VERTICES.CSV:3: expected"),
         ("VERTICES.CSV", '5,"hacl', '6,"hacl', "listed twice"),
@@ -129,6 +131,44 @@ def test_where_goals_come_from(pair, cli):
         "nearest are execCode(web,www)"
         in cli("attack", "report", pair, "--goal", "execCode(wbe,www)").err
     )
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "",
+        "attackGoal(execCode(web,www)).",
+        "hacl(a,b)\n",
+        "# web\n",
+        'note("50% /*"). ',
+        ":- assert(",
+    ],
+)
+def test_a_declared_goal_is_found_in_any_layout(pair, cli, before):
+    (pair / "input.P").write_text(f"{before}attackGoal(execCode(web,_))")
+    assert cli("attack", "report", pair, "--json").json["goals"] == ["execCode(web,www)"]
+
+
+def test_what_would_hide_a_goal_is_refused(pair, cli):
+    (pair / "input.P").write_text("\nattackGoal(execCode(H,_)) :- critical(H).")
+    assert "input.P:2: this attackGoal is no plain fact" in cli("attack", "report", pair).err
+    write_graph(pair, [("execCode(a)", ["at(a)"])])
+    shutil.copy(EXAMPLE / "AttackGraph.xml", pair)
+    assert "holds more than VERTICES.CSV" in cli("attack", "report", pair).err
+
+
+def test_arguments_that_mulval_left_open(tmp_path):
+    rules = [
+        ("execCode(a,root)", ["hacl(a,_)"]),
+        ("execCode(a,root)", ["hacl(a,80)"]),
+        ("execCode(b,_)", ["vulExists(b,v,s,r,p)"]),
+    ]
+    graph = attack.load_graph(write_graph(tmp_path, rules))
+    found = attack.report(
+        graph, ["execCode(_,root)"], without=["hacl(a,_)", "vulExists(b,v,s)"]
+    ).as_dict()
+    assert found["goals"] == ["execCode(a,root)", "execCode(b,_)"]
+    assert found["reachable_goals"] == ["execCode(a,root)"]
 
 
 def test_names_are_legal_and_distinct(tmp_path, cli):

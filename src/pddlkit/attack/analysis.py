@@ -37,6 +37,7 @@ class Report:
     patches: Patches
     costs: Mapping[int, float]
     chances: Mapping[int, float]
+    overrides: Mapping[str, float]
     probability: Estimate
     goal_probabilities: Sequence[Estimate]
     samples: int | None
@@ -51,17 +52,14 @@ class Report:
         chance = (
             f"probability {low:g}" if low == high else f"a probability from {low:g} to {high:g}"
         )
-        return f"each rule application is tried once and succeeds independently, with {chance}"
+        given = ", ".join(f"{name}={p:g}" for name, p in list(self.overrides.items())[:5])
+        given = given and f" (given: {given}{', and more' * (len(self.overrides) > 5)})"
+        trial = "each rule application is tried once and succeeds independently"
+        return f"{trial}, with {chance}{given}"
 
     @property
     def warnings(self) -> list[str]:
         found = [*self.graph.warnings, *self.goals.warnings]
-        original = self.before or self
-        if circular := set(self.goals.vertices) - set(original.reached):
-            found.append(
-                f"{self.graph.fact(min(circular))} is in the graph, but rests only on a circle "
-                "of rules; MulVAL lists what it can derive, so part of the graph may be missing"
-            )
         if not (self.chain.proved and self.patches.proved) and not has_solver():
             found.append(missing_extra("HiGHS, which proves chains and patches least,", "attack"))
         return found
@@ -89,6 +87,7 @@ class Report:
                     "rule": rule.label,
                     "gains": fact(rule.gains),
                     "needs": self.facts((*rule.needs, *rule.leaves)),
+                    "probability": self.chances[rule.vertex],
                     "action": f"({names[rule.vertex]})",
                 }
                 for rule in self.chain.steps
@@ -167,6 +166,7 @@ def report(
             cheapest_patches(rules, reached, prices, seconds),
             prices,
             chances,
+            probabilities or {},
             risk.any_goal,
             risk.each_goal,
             risk.samples,

@@ -11,14 +11,16 @@ from pddlkit.language.source import Source
 
 MAX_LINE = 10_000
 
-_GAP = r" *[,;\t|] *"
+_GAP = r" *+[,;\t|] *+"
 _ID = r'"?(\d{1,15})(?:\.0+)?"?'
-_METRIC = r'"?(-?[\d.,]*\d(?:e[-+]?\d+)?%?)"?'
+_METRIC = r'"?(-?\d*[.,]?\d+(?:e[-+]?\d+)?%?)"?'
 _EMPTY_CELLS = re.compile(r'^(?:(?:"")?[,;\t| ])*')  # at the start of the reversed line
 _VERTEX = re.compile(
-    rf'{_ID}{_GAP}(.+){_GAP}"? *(OR|AND|LEAF) *"?(?:{_GAP}{_METRIC})?', re.IGNORECASE
+    rf'{_ID}{_GAP}(.+)[,;\t|] *+"? *+(OR|AND|LEAF) *+"?(?:{_GAP}{_METRIC}(?:{_GAP}.*)?)?',
+    re.IGNORECASE,
 )
 _ARC = re.compile(rf'{_ID}{_GAP}{_ID}(?:{_GAP}"?\'?{_METRIC}"?)?')
+_DAMAGED = re.compile(rf'^{_ID}(?:{_GAP}|$)|[,;\t]"?(?:OR|AND|LEAF)\b|[,;\t]"?-?\d+"?[,;\t]')
 _TREE_LINES = {
     "OR": re.compile(r"<(\d{1,15})>\|*-+(.+)"),
     "AND": re.compile(r"\((\d{1,15})\) *(.+)"),
@@ -38,7 +40,7 @@ def read_rows(source: Source, listing: Listing) -> None:
         elif vertex := _VERTEX.fullmatch(row):
             number, label, kind, metric = vertex.groups()
             _add(listing, number, _cell_text(label.strip()), kind, metric, where)
-        elif re.match(rf"{_ID}(?:{_GAP}|$)", row) or re.search(r'[,;\t]"?(OR|AND|LEAF)\b', row):
+        elif _DAMAGED.search(row):
             raise InputError(
                 f"{where}: expected id,label,type,metric or src,dst,weight: {row[:80]}"
             )
@@ -66,6 +68,8 @@ def read_tree(source: Source, listing: Listing) -> None:
         else:
             listing.roots.append(number)
         path.append((indent, number))
+    if not source.text.endswith(("\n", ")", ">")) and source.lines[-1].strip():
+        raise InputError(f"{source.name} was cut short in its last line")
 
 
 def read_xml(source: Source, listing: Listing) -> None:
@@ -110,7 +114,7 @@ def _tree_vertex(line: str, listing: Listing, where: str) -> int | None:
 
 
 def _elements(source: Source, tag: str, fields: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
-    head, *elements = source.text.split(f"<{tag}>")
+    head, *elements = re.split(rf"<{tag}(?: [^<>\n]*)?>", source.text)
     line = 1 + head.count("\n")
     for element in elements:
         values = [element.partition(f"<{name}>")[2].partition(f"</{name}>")[0] for name in fields]

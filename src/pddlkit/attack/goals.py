@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 from pddlkit.attack.derivation import Rules
 from pddlkit.attack.graph import AttackGraph
-from pddlkit.attack.patterns import covering, matching, unknown
+from pddlkit.attack.patterns import goal_facts, matching, predicate, select, unknown
 from pddlkit.errors import InputError
 from pddlkit.language.source import Source
 
-_COMMENT_OR_ATOM = re.compile(r"('[^'\n]*')|%[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_GOAL = re.compile(r"(?:\A|\.\s+|\)\.)\s*attackGoal\s*\(((?:(?!:-).){1,2000}?)\)\s*(?=\.|\Z)", re.S)
+_PROLOG = re.compile(
+    r"""'[^'\n]*'|"[^"\n]*"|%[^\n]*|/\*.*?(?:\*/|\Z)|meta\(attackGoal|"""
+    r"""\battackGoal\s*\((?P<goal>\s*\w+\s*(?:\((?:'[^'\n]*'|\([^()]*\)|[^()']){0,2000}+\))?\s*\))?"""
+    r"(?P<rule>\s*:-)?",
+    re.DOTALL,
+)
 _MULVALS_OWN = ("running_rules.p", "trace_output.p", "environment.p", "run.p")
 
 
@@ -27,6 +31,19 @@ class Goals(NamedTuple):
 
 
 def choose_goals(graph: AttackGraph, patterns: Sequence[str] = ()) -> Goals:
+    goals, derivable = _chosen(graph, patterns), Rules(graph.rules).derive()
+    if not (circular := [fact for fact in graph.derived if fact not in derivable]):
+        return goals
+    cause = (
+        f"{graph.derived[circular[0]]} rests only on a circle of rules; MulVAL lists just what it "
+        "can derive, so part of the graph is probably missing"
+    )
+    if derivable.keys().isdisjoint(goals.vertices):
+        raise InputError(f"{graph.path} holds no attack on a goal: {cause}")
+    return goals._replace(warnings=[*goals.warnings, cause])
+
+
+def _chosen(graph: AttackGraph, patterns: Sequence[str]) -> Goals:
     if patterns:
         found = [vertex for pattern in patterns for vertex in _given(graph, pattern)]
         return Goals(list(dict.fromkeys(found)), "given", "as given")
@@ -34,14 +51,21 @@ def choose_goals(graph: AttackGraph, patterns: Sequence[str] = ()) -> Goals:
         return _declared(graph, declared)
     if graph.roots:
         return Goals(list(graph.roots), "inferred", "inferred from the roots of the tree")
-    origin = "inferred from the numbering, which misses a goal that lies beneath another"
-    return Goals(_by_numbering(graph), "inferred", origin)
+    found = _by_numbering(graph)
+    taken, kinds = set(found), {predicate(graph.derived[goal]) for goal in found}
+    alike = [f for v, f in graph.derived.items() if predicate(f) in kinds and v not in taken]
+    warnings = [
+        f"the goals are inferred, which misses one that lies beneath another, as {fact} may; "
+        f"the patches need not block it. --goal {predicate(fact)} takes all such facts"
+        for fact in alike[:1]
+    ]
+    return Goals(found, "inferred", "inferred from the numbering", warnings)
 
 
 def _given(graph: AttackGraph, pattern: str) -> list[int]:
     if wrapped := re.fullmatch(r"\s*attackGoal\((.*)\)\.?\s*", pattern):
         pattern = wrapped[1]
-    if found := matching(pattern, graph.derived) or covering(pattern, graph.derived):
+    if found := (goal_facts if "(" in pattern else select)(pattern, graph.derived):
         return found
     if matching(pattern, graph.leaves):
         raise InputError(f"{pattern} holds from the start; a goal is a fact that a rule derives")
@@ -58,14 +82,22 @@ def _declarations(folder: Path) -> Iterator[tuple[str, str]]:
             text = Source.read(file).text
             if "a\0t\0t\0a\0c\0k\0G" in text:
                 raise InputError(f"{file} is UTF-16; save it as UTF-8, or name the goals")
-            code = _COMMENT_OR_ATOM.sub(lambda match: match[1] or " ", text)
-            yield from ((file.name, " ".join(goal.split())) for goal in _GOAL.findall(code))
+            for match in _PROLOG.finditer(text):
+                if not match[0].startswith("attackGoal"):
+                    continue
+                if match["rule"] or not match["goal"]:
+                    line = text.count("\n", 0, match.start()) + 1
+                    raise InputError(
+                        f"{file}:{line}: this attackGoal is no plain fact, and pddlkit runs no "
+                        "Prolog; name the goals with --goal"
+                    )
+                yield file.name, " ".join(match["goal"][:-1].split())
 
 
 def _declared(graph: AttackGraph, declared: Sequence[tuple[str, str]]) -> Goals:
     found, warnings = [], []
     for file, pattern in declared:
-        own = matching(pattern, graph.derived, prolog=True) or covering(pattern, graph.derived)
+        own = goal_facts(pattern, graph.derived, prolog=True)
         found += own
         if not own:
             warnings.append(

@@ -88,6 +88,8 @@ def assemble(listing: Listing, path: Path) -> AttackGraph:
             needs = tuple(each for each in below[number] if vertices[each].kind == "OR")
             leaves = tuple(each for each in below[number] if vertices[each].kind == "LEAF")
             rules.append(Rule(number, label, above[number][0], needs, leaves))
+    if gap := next((n for n, number in enumerate(vertices, 1) if number > n), None):
+        warnings.append(f"{path} has no vertex {gap}; if it was lost, attacks are missing")
     if missing := [root for root in listing.roots if root not in vertices]:
         raise InputError(f"{path}: the goal <{missing[0]}> is referred to, but never listed")
     return AttackGraph(

@@ -49,7 +49,7 @@ def _figures(report: Report) -> str:
 
 def _advice(report: Report) -> str:
     columns = 3 if len(report.goals.vertices) > 1 else 2
-    heads = ("Remove", "Points off the probability", "Fewer goals reached")[:columns]
+    heads = ("Remove", "Points off the probability", "Fewer goals expected")[:columns]
     fixes = _table(heads, [row[:columns] for row in wording.fix_rows(report)])
     steps = "".join(
         f"<li>{escape(rule.label)} gives <b>{_code(report.graph.fact(rule.gains))}</b><small>needs "

@@ -19,26 +19,28 @@ def matching(pattern: str, facts: Mapping[int, str], *, prolog: bool = False) ->
     where it tells facts apart."""
     pattern = pattern.strip().removesuffix(".")
     wanted = _tokens(pattern, prolog)
-    if not any(token.startswith(_VARIABLE) for token in wanted) and (
-        same := [vertex for vertex, fact in facts.items() if fact == pattern]
-    ):
-        return same
     if found := [vertex for vertex, fact in facts.items() if _fits(wanted, _tokens(fact))]:
         return found
     folded = [token.lower() for token in wanted]
     return [v for v, fact in facts.items() if not prolog and _fits(folded, _tokens(fact.lower()))]
 
 
-def covering(fact: str, facts: Mapping[int, str]) -> list[int]:
-    """The facts that MulVAL left open, as in `execCode(web,_)`, and that include this one."""
-    tokens = _tokens(fact.strip())
-    return [vertex for vertex, each in facts.items() if _fits(_tokens(each), tokens)]
+def goal_facts(pattern: str, facts: Mapping[int, str], *, prolog: bool = False) -> list[int]:
+    """Also the facts that MulVAL left open: `execCode(web,_)` includes `execCode(web,root)`."""
+    pattern = pattern.strip().removesuffix(".")
+    wanted, found = _tokens(pattern, prolog), matching(pattern, facts, prolog=prolog)
+    if found and not any(token.startswith(_VARIABLE) for token in wanted):
+        return [vertex for vertex in found if facts[vertex] == pattern] or found
+    return sorted({*found, *(v for v, fact in facts.items() if _fits(wanted, _tokens(fact), True))})
 
 
 def select(selector: str, facts: Mapping[int, str]) -> list[int]:
     """The facts that fit a pattern, have a predicate, or state a vulnerability with that name."""
     if "(" in selector:
-        return matching(selector, facts)
+        # A fact as the report prints it means itself alone, even if MulVAL left a `_` in it.
+        same = [vertex for vertex, fact in facts.items() if fact == selector.strip()]
+        as_in_input = re.sub(r"\)\.?\s*$", ",_,_)", selector) * is_vulnerability(selector)
+        return same or matching(selector, facts) or matching(as_in_input, facts)
     name = _ATOM + selector.strip().strip("'\"").lower()
     return [
         vertex
@@ -83,12 +85,13 @@ def _tokens(text: str, prolog: bool = False) -> tuple[str, ...]:
     return tuple(tokens)
 
 
-def _fits(pattern: Sequence[str], fact: Sequence[str]) -> bool:
+def _fits(pattern: Sequence[str], fact: Sequence[str], both_ways: bool = False) -> bool:
     bound: dict[str, Sequence[str]] = {}
     at = 0
     for token in pattern:
         if not token.startswith(_VARIABLE):
-            if at == len(fact) or fact[at] != token:
+            is_open = both_ways and at < len(fact) and fact[at][0] + token[0] == _VARIABLE + _ATOM
+            if not is_open and (at == len(fact) or fact[at] != token):
                 return False
             at += 1
             continue

@@ -45,7 +45,7 @@ def draw(report: Report) -> Picture:
     if hidden := len(graph.rules) - len(rules):
         omitted.append(f"{hidden:,} of {len(graph.rules):,} rule applications")
     if not whole:
-        omitted.append("given facts that may not be fixed")
+        omitted.append("the given facts that are not candidates for a fix")
     note = f"Left out: {', and '.join(omitted)}." if omitted else ""
     return Picture(_OPENING + "\n".join(parts) + "\n}\n", note)
 

@@ -14,11 +14,28 @@ _MOST_WARNINGS = 5
 
 
 def load_graph(path: FilePath) -> AttackGraph:
-    given, listing = Path(path), Listing()
+    given = Path(path)
     try:
         files = _in_folder(given) if given.is_dir() else _with_partner(given)
+        twins = [_find(given, name) for name in _WHOLE] if given.is_dir() else []
     except OSError as error:
         raise InputError(f"cannot read {given}: {error.strerror}") from error
+    listing = _listing(files)
+    for twin in twins:
+        if twin and twin not in files and _is_larger(twin, listing):
+            raise InputError(f"{twin} holds more than {files[0].name}; name the file to read")
+    if not listing.vertices and not listing.arcs:
+        raise InputError(
+            f"{files[0]} holds no attack graph: either MulVAL found no attack, or it failed, "
+            "or this is not its output; check its log before you take the network for safe"
+        )
+    if more := len(listing.warnings[_MOST_WARNINGS:]):
+        listing.warnings[_MOST_WARNINGS:] = [f"skipped {more:,} more such lines"]
+    return assemble(listing, files[0])
+
+
+def _listing(files: list[Path]) -> Listing:
+    listing = Listing()
     for file in files:
         read_prose(file)  # refuses what is not UTF-8 text
         source = Source.read(file)
@@ -28,14 +45,15 @@ def load_graph(path: FilePath) -> AttackGraph:
             formats.read_tree(source, listing)
         else:
             formats.read_rows(source, listing)
-    if not listing.vertices and not listing.arcs:
-        raise InputError(
-            f"{files[0]} holds no attack graph: either MulVAL found no attack, or it failed, "
-            "or this is not its output; check its log before you take the network for safe"
-        )
-    if more := len(listing.warnings[_MOST_WARNINGS:]):
-        listing.warnings[_MOST_WARNINGS:] = [f"skipped {more:,} more such lines"]
-    return assemble(listing, files[0])
+    return listing
+
+
+def _is_larger(file: Path, listing: Listing) -> bool:
+    try:
+        other = _listing([file])
+    except InputError:
+        return False  # its damage says nothing about the files that are used
+    return len(other.vertices) > len(listing.vertices) or len(other.arcs) > len(listing.arcs)
 
 
 def _in_folder(folder: Path) -> list[Path]:

@@ -11,9 +11,10 @@ from pddlkit.language.source import FilePath, read_prose
 
 DEFAULT_CHANCE = 0.8
 MAX_COST = 1e9
-
-_ACCESS_COMPLEXITY = {"low": 0.9, "medium": 0.6, "high": 0.2}
-_SETTING = re.compile(r'(.*?[^\s,;=:])\s*[\s,;=:]\s*"?(-?\d*[.,]?\d+(?:e-?\d+)?%?|[a-z]+)"?', re.I)
+ACCESS_COMPLEXITY = {"low": 0.9, "medium": 0.6, "high": 0.2}
+_SETTING = re.compile(
+    r'(.*?[^\s,;=:])\s*[\s,;=:]\s*"?(-?\d*[.,]?\d+(?:e[-+]?\d+)?%?|[a-z]+)"?', re.I
+)
 
 
 def rule_chances(graph: AttackGraph, overrides: Mapping[str, float]) -> dict[int, float]:
@@ -66,7 +67,9 @@ def fix_costs(
     return {leaf: priced.get(leaf, 1) for leaf in sorted(allowed)}
 
 
-def read_settings(texts: Iterable[str], path: FilePath | None = None) -> dict[str, float]:
+def read_settings(
+    texts: Iterable[str], path: FilePath | None, words: Mapping[str, float]
+) -> dict[str, float]:
     """Settings such as `CVE-2002-0392=0.9`, and after them the lines of a file."""
     entries = [(f"'{text}'", text) for text in texts]
     if path is not None:
@@ -81,17 +84,17 @@ def read_settings(texts: Iterable[str], path: FilePath | None = None) -> dict[st
     found: dict[str, float] = {}
     for where, text in entries:
         match = _SETTING.fullmatch(text.strip()[:1000])
-        if not match or (match[2].isalpha() and match[2].lower() not in _ACCESS_COMPLEXITY):
+        if not match or (match[2].isalpha() and match[2].lower() not in words):
             raise InputError(f"{where}: expected a name and a number, such as CVE-2002-0392=0.9")
         if re.fullmatch(r"[1-9]\d*,\d{3}", match[2]):
             raise InputError(f"{where}: {match[2]} is ambiguous; write it without a comma")
-        found.setdefault(match[1].strip('"'), _value(match[2].lower()))
+        value = words[match[2].lower()] if match[2].isalpha() else _number(match[2])
+        if found.setdefault(match[1].strip('"'), value) != value:
+            raise InputError(f"{where}: {match[1]} already has another value")
     return found
 
 
-def _value(text: str) -> float:
-    if text in _ACCESS_COMPLEXITY:
-        return _ACCESS_COMPLEXITY[text]
+def _number(text: str) -> float:
     return float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
 
 

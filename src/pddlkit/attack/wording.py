@@ -16,14 +16,25 @@ def percent(value: float) -> str:
     return f"{100 * value:.2g}%" if 0 < value < 0.01 else f"{100 * value:.1f}%".replace(".0%", "%")
 
 
+def rounded(estimate: Estimate) -> str:
+    return "about " * bool(estimate.interval) + percent(estimate.value)
+
+
 def estimate_text(estimate: Estimate) -> str:
     if estimate.interval is None:
         return percent(estimate.value)
     low, high = estimate.interval
-    return f"{percent(estimate.value)} (95% interval {100 * low:.3f} to {100 * high:.3f}%)"
+    return f"{rounded(estimate)} (95% interval {100 * low:.3f} to {100 * high:.3f}%)"
 
 
 def verdict(report: Report) -> str:
+    text = _outcome(report)
+    if not report.without:
+        return text
+    return f"If {counted(len(report.without), 'fact')} were fixed: {text[0].lower()}{text[1:]}"
+
+
+def _outcome(report: Report) -> str:
     reached, goals = len(report.reached), len(report.goals.vertices)
     if not reached:
         return "No goal is reachable in this graph"
@@ -35,19 +46,19 @@ def verdict(report: Report) -> str:
 
 
 def summary(report: Report) -> dict[str, str]:
-    patches = counted(len(report.patches.leaves), "fact")
+    patches = f"{len(report.patches.leaves):,}"
     if report.patches.unblockable:
         patches = "not enough"
     return {
         "Goals reachable": f"{len(report.reached):,} of {len(report.goals.vertices):,}",
-        "Probability": percent(report.probability.value),
+        "Probability": rounded(report.probability),
         "Chain": counted(len(report.chain.steps), "step") + _unless(report.chain.proved),
-        "Patches": patches + _unless(report.patches.proved),
+        "Patches needed": patches + _unless(report.patches.proved),
     }
 
 
 def probability_note(report: Report) -> str:
-    method = f"from {report.samples:,} samples" if report.samples else "exact"
+    method = f"from {counted(report.samples, 'sample')}" if report.samples else "exact"
     return (
         f"Probability of reaching any goal: {estimate_text(report.probability)}, {method}. "
         f"This assumes that {report.assumption}."
@@ -67,15 +78,18 @@ def patches_note(report: Report) -> str:
     patches, sentences = report.patches, []
     if patches.unblockable:
         stuck = ", ".join(shortened(report.facts(patches.unblockable), 5))
-        sentences.append(f"No allowed fix blocks {stuck}; --fix allows more kinds, such as hacl.")
+        sentences.append(f"Nothing that is allowed as a fix blocks {stuck}.")
     if patches.leaves:
         priced = set(report.costs.values()) != {1}
-        cost = f", at a cost of {patches.cost:,g}," if priced else ""
+        cost = f", at a cost of {patches.cost:,.12g}," if priced else ""
         goals = "the other goals" if patches.unblockable else "every goal"
+        goals = (
+            goals.replace("goal", "inferred goal") if report.goals.source == "inferred" else goals
+        )
         least = "cheaper" if priced else "smaller"
         proof = f"no {least} set does"
         if not patches.proved:
-            proof = f"not proved least, but it takes at least {patches.lower_bound:,g}"
+            proof = f"not proved least, but it takes at least {patches.lower_bound:,.6g}"
         sentences.append(
             f"Removing {counted(len(patches.leaves), 'fact')}{cost} blocks {goals}; {proof}."
         )
@@ -84,6 +98,7 @@ def patches_note(report: Report) -> str:
 
 def fixes_note(report: Report) -> str:
     note = "Single fixes, by how much each lowers the probability"
+    note += ", then the expected number of goals reached" * (len(report.goals.vertices) > 1)
     if not report.fixes:
         note = "No single fix that was tried lowers the risk measurably"
     note += ", as sampled" if report.samples else ""
@@ -128,7 +143,7 @@ def as_text(report: Report) -> str:
         ]
         many = len(report.goals.vertices) > 1
         fixes = [
-            f"{fact}  -{points} points" + f", {saved} fewer goals" * many
+            f"{fact}  {points} points lower" + f", {saved} fewer goals expected" * many
             for fact, points, saved in fix_rows(report)
         ]
         sections += [

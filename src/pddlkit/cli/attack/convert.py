@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from pddlkit.attack import convert, load_graph
-from pddlkit.attack.settings import read_settings
+from pddlkit.attack.settings import ACCESS_COMPLEXITY, read_settings
 from pddlkit.attack.wording import shortened
 from pddlkit.cli.attack.options import add_graph, warn
 from pddlkit.cli.output import Status, print_json, print_text
@@ -16,7 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Status:
     graph = load_graph(options.graph)
-    task = convert(graph, options.goal, read_settings(options.probability, options.probabilities))
+    task = convert(
+        graph,
+        options.goal,
+        read_settings(options.probability, options.probabilities, ACCESS_COMPLEXITY),
+    )
     warnings = [*graph.warnings, *task.goals.warnings]
     warn(warnings)
     written, goals = task.write(options.output), list(map(graph.fact, task.goals.vertices))

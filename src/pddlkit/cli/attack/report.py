@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from pddlkit.attack import as_text, load_graph, report, write_page
 from pddlkit.attack.analysis import DEFAULT_SECONDS
-from pddlkit.attack.settings import read_settings
+from pddlkit.attack.settings import ACCESS_COMPLEXITY, read_settings
 from pddlkit.cli.attack.options import add_graph, add_list, warn
 from pddlkit.cli.options import positive_integer
 from pddlkit.cli.output import Status, print_json, print_text, tell
@@ -46,19 +46,19 @@ def run(options: Namespace) -> Status:
         without=options.without,
         fix=options.fix,
         keep=options.keep,
-        costs=read_settings(options.cost, options.costs),
-        probabilities=read_settings(options.probability, options.probabilities),
+        costs=read_settings(options.cost, options.costs, {}),
+        probabilities=read_settings(options.probability, options.probabilities, ACCESS_COMPLEXITY),
         top=options.top,
         seconds=options.time_limit,
         samples=options.samples,
         seed=abs(options.seed),
     )
     warn(result.warnings)
-    if not options.json:
-        print_text(as_text(result))
     if options.output is not None:
         write_page(result, options.output)
         tell(f"wrote {options.output}")
     if options.json:
         print_json(result.as_dict())
+    else:
+        print_text(as_text(result))
     return Status.DONE
