@@ -3,13 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNEL := pyproject.toml CMakeLists.txt $(wildcard native/*.hpp native/*.cpp)
 
-.PHONY: demo test lint format clean
+.PHONY: demo test lint format web serve clean
 
 demo: $(VENV)/.installed
 	$(BIN)/pddlkit build examples/domain.pddl examples/problem.pddl
 
-test: lint
-	$(BIN)/pytest -q -n auto
+test: lint $(if $(shell command -v npm),web)
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -21,8 +21,17 @@ format: $(VENV)/.installed-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+web: web/node_modules/.package-lock.json
+	npm --prefix web run --silent build
+
+serve: web
+	npm --prefix web run --silent serve
+
 clean:
-	rm -rf $(VENV) build dist
+	rm -rf $(VENV) build dist web/dist web/node_modules
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	npm --prefix web ci
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pddlkit.language.writer import fact_text
 from pddlkit.memory import MemoryBudget
+from pddlkit.space.edges import outgoing
 from pddlkit.space.graph import DEAD_END
 from pddlkit.space.probabilities import Probabilities, by_action
 from pddlkit.space.system import TransitionSystem
@@ -50,7 +51,7 @@ def marks(space: TransitionSystem, state: int) -> list[str]:
 def choices(space: TransitionSystem, options: Options) -> Iterator[tuple[int, list[Choice]]]:
     """Each state with its choices in the MDP. Without probabilities each has one outcome."""
     chances = by_action(options.probabilities or {}, space.task, space.ground_task.actions)
-    for state, edges in space.query.outgoing():
+    for state, edges in outgoing(space):
         found = []
         for action, target, cost in edges:
             chance = chances[action] if target != state else 1.0

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pddlkit.export.common import Options, fact_texts, labels, marks
 from pddlkit.files import atomic_text
 from pddlkit.language.source import FilePath
+from pddlkit.space.edges import outgoing
 from pddlkit.space.system import TransitionSystem
 
 OPENING = """digraph space {
@@ -19,7 +20,7 @@ def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
     with atomic_text(path) as file:
         file.write(OPENING)
         file.writelines(node(space, state) for state in range(space.num_states))
-        for source, edges in space.query.outgoing():
+        for source, edges in outgoing(space):
             file.writelines(f"{source} -> {target} [label={names[a]}]\n" for a, target, _ in edges)
         file.write("}\n")
 

@@ -6,6 +6,7 @@ from pddlkit.export.common import Options, fact_texts, labels, number_text
 from pddlkit.files import atomic_text
 from pddlkit.language.source import FilePath
 from pddlkit.language.writer import fact_text
+from pddlkit.space.edges import outgoing
 from pddlkit.space.system import TransitionSystem
 
 _KEYS = {
@@ -34,7 +35,7 @@ def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
             data = _data(facts=facts, goal=space.is_goal(state), cut=space.is_cut(state))
             distance = "" if distances is None else _data(goal_distance=distances[state])
             file.write(f'<node id="{state}">{data}{distance}</node>\n')
-        for source, edges in space.query.outgoing():
+        for source, edges in outgoing(space):
             for action, target, cost in edges:
                 data = _data(action=escaped[action], cost=number_text(cost))
                 file.write(f'<edge source="{source}" target="{target}">{data}</edge>\n')

@@ -6,6 +6,7 @@ from pddlkit.export.common import Options, fact_texts, labels, marks, number_tex
 from pddlkit.files import atomic_text
 from pddlkit.language.source import FilePath
 from pddlkit.language.writer import fact_text
+from pddlkit.space.edges import outgoing
 from pddlkit.space.system import TransitionSystem
 
 
@@ -26,7 +27,7 @@ def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
             file.write(f"{',' if state else ''}\n{json.dumps(entry)}")
         file.write('],\n"transitions": [')
         separator = ""
-        for source, edges in space.query.outgoing():
+        for source, edges in outgoing(space):
             for action, target, cost in edges:
                 ends = f'"source": {source}, "target": {target}'
                 rest = f'"action": {quoted[action]}, "cost": {number_text(cost)}'

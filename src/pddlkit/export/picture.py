@@ -59,25 +59,28 @@ def write(space: TransitionSystem, path: FilePath, options: Options) -> None:
         file.write(content)
 
 
-def draw(space: TransitionSystem, around: int | None = None) -> Picture:
+def draw(
+    space: TransitionSystem, around: int | None = None, *, max_states: int = MAX_STATES
+) -> Picture:
     """All of a small space; else the neighbourhood of a state, by default of a shortest plan."""
     plan, route = space.shortest_plan() or [], [0]
     for label in plan:
         route.append(space.successors(route[-1])[label])
     on_plan = dict(zip(pairwise(route), plan, strict=True))
-    end = MAX_STATES // 3
+    end = max_states // 3
     centre = route if len(route) <= 2 * end + 1 else route[:end] + route[-end:]
     if around is not None:
-        sources = (source for source, _ in space.query.predecessors(around))
-        centre = list(dict.fromkeys([around, *islice(sources, MAX_STATES // 4)]))
-    shown = _neighbourhood(space, centre, MAX_STATES if around is None else MAX_STATES // 2)
+        space.depth(around)  # refuses an unknown state
+        sources = map(space.graph.source, space.graph.edges_into(around))
+        centre = list(dict.fromkeys([around, *islice(sources, max_states // 4)]))
+    shown = _neighbourhood(space, centre, max_states if around is None else max_states // 2)
     arrows: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
     for source in sorted(shown):
         for label, target in space.successors(source).items():
             if target in shown:
                 arrows[source, target].append(label)
     kept = sorted(arrows, key=lambda a: (a not in on_plan, space.depth(a[1]) <= space.depth(a[0])))[
-        :MAX_ARROWS
+        : MAX_ARROWS * max_states // MAX_STATES
     ]
     parts = [dot.node(space, state, _MOST_FACTS) for state in sorted(shown)]
     if around is not None:
@@ -98,7 +101,8 @@ def draw(space: TransitionSystem, around: int | None = None) -> Picture:
     notes = ["States show how they differ from the initial one.", _LEGEND, omitted]
     notes += [f"The octagon is state {around}."] * (around is not None)
     notes += ["The space is incomplete; dotted states are cut."] * (not space.complete)
-    caption = f"graph [rankdir=TB, nslimit=3, label={dot.quoted(['', *filter(None, notes)])}]\n"
+    # The first line is a space, because an empty one corrupts the memory of Graphviz in a browser.
+    caption = f"graph [rankdir=TB, nslimit=3, label={dot.quoted([' ', *filter(None, notes)])}]\n"
     return Picture(dot.OPENING + caption + "".join(parts) + "}\n", omitted)
 
 

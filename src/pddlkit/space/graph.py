@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from operator import indexOf
 from typing import NamedTuple, Protocol
 
 from pddlkit.errors import InputError
@@ -16,7 +15,7 @@ CUT = 2
 DEAD_END = -1
 MOST_STATES = 3 << 30
 
-_CHUNK = 1 << 16
+_CHUNK = 1 << 13
 
 
 class Graph(NamedTuple):
@@ -47,17 +46,27 @@ class Graph(NamedTuple):
     def depth(self, number: int) -> int:
         return bisect_right(self.layers, number) - 1
 
+    def source(self, edge: int) -> int:
+        return bisect_right(self.offsets, edge) - 1
+
+    def edges_into(self, number: int, first: int = 0) -> Iterator[int]:
+        """In order, from the edge `first` on."""
+        wanted = number.to_bytes(4, "little")
+        for index, chunk in enumerate(_chunks(self.targets[first:])):
+            place = -1
+            while (place := chunk.find(wanted, place + 1)) >= 0:
+                if place % 4 == 0:
+                    yield first + index * _CHUNK + place // 4
+
     def actions_to(self, number: int) -> list[int]:
         """The actions of a shortest path from state 0. The first edge into a state found it."""
         actions = []
         for depth in reversed(range(self.depth(number))):
-            first = self.offsets[self.layers[depth]]
-            try:
-                edge = first + indexOf(self.targets[first:], number)
-            except ValueError:
-                raise InputError(f"the space is damaged: nothing leads to state {number}") from None
+            edge = next(self.edges_into(number, self.offsets[self.layers[depth]]), None)
+            if edge is None:
+                raise InputError(f"the space is damaged: nothing leads to state {number}")
             actions.append(self.actions[edge])
-            number = bisect_right(self.offsets, edge) - 1
+            number = self.source(edge)
         return actions[::-1]
 
 

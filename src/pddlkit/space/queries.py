@@ -13,6 +13,7 @@ from pddlkit.grounding.grounder import with_goals
 from pddlkit.language.condition import parse_condition
 from pddlkit.language.logic import conjuncts
 from pddlkit.language.model import Atom, Condition, Not
+from pddlkit.space.edges import outgoing
 from pddlkit.space.graph import DEAD_END
 from pddlkit.space.probabilities import Probabilities, by_action
 
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
     from pddlkit.space.system import TransitionSystem
 
 Array = NDArray[Any]
-
-_EDGES_AT_ONCE = 1 << 15
 
 
 class Reach(NamedTuple):
@@ -94,7 +93,7 @@ class Queries:
     def predecessors(self, state: int) -> list[tuple[int, str]]:
         """The source and label of each transition into the state, as far as the space has them."""
         self._space.depth(state)
-        return [self.edge(int(edge))[:2] for edge in np.flatnonzero(self._targets == state)]
+        return [self.edge(edge)[:2] for edge in self._space.graph.edges_into(state)]
 
     def edge(self, number: int) -> tuple[int, str, int]:
         source = int(np.searchsorted(self._offsets, number, side="right")) - 1
@@ -206,19 +205,7 @@ class Queries:
 
     def outgoing(self) -> Iterator[tuple[int, list[tuple[int, int, float]]]]:
         """Each state with its edges as action, target and cost, in bounded memory."""
-        count, end = self._space.num_states, 0
-        while (first := end) < count:
-            fitting = int(np.searchsorted(self._offsets, self._offsets[first] + _EDGES_AT_ONCE))
-            end = min(count, first + _EDGES_AT_ONCE, max(first + 1, fitting))
-            low, high = self._offsets[first], self._offsets[end]
-            columns = (
-                self.arrays["actions"][low:high],
-                self._targets[low:high],
-                self.edge_costs(first, end),
-            )
-            edges = list(zip(*(column.tolist() for column in columns), strict=True))
-            bounds = (self._offsets[first : end + 1] - low).tolist()
-            yield from ((first + n, edges[bounds[n] : bounds[n + 1]]) for n in range(end - first))
+        return outgoing(self._space)
 
     @cached_property
     def _action_costs(self) -> Array:

@@ -1,0 +1,49 @@
+/** Strings only ever become text nodes here, so nothing that a user supplies is read as markup. */
+
+export function byId<Kind extends Element = HTMLElement>(id: string): Kind {
+  return document.querySelector<Kind>(`#${id}`)!;
+}
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+export function link(text: string, action: () => void): HTMLButtonElement {
+  return Object.assign(make("button", "link", text), { onclick: action });
+}
+
+export function fillList(id: string, items: (Node | string)[]): void {
+  byId(id).replaceChildren(...items.map((item) => make("li", "", item)));
+}
+
+export function showText(id: string, text: string | null): void {
+  byId(id).textContent = text;
+  byId(id).hidden = !text;
+}
+
+export function showStatus(text: string, bad = false): void {
+  byId("status").textContent = text;
+  byId("status").classList.toggle("bad", bad);
+}
+
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(make("a", ""), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text);
+  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
