@@ -10,4 +10,13 @@ if(NOT MSVC)
   target_compile_options(_kernel PRIVATE -Wall -Wextra)
 endif()
 
+find_package(Threads REQUIRED)
+target_link_libraries(_kernel PRIVATE Threads::Threads)
+
+set(PDDLKIT_SANITIZE "" CACHE STRING "Sanitizers to compile in, as for -fsanitize")
+if(PDDLKIT_SANITIZE)
+  target_compile_options(_kernel PRIVATE -fsanitize=${PDDLKIT_SANITIZE} -fno-sanitize-recover=all -g -O1 -D_GLIBCXX_ASSERTIONS)
+  target_link_options(_kernel PRIVATE -fsanitize=${PDDLKIT_SANITIZE})
+endif()
+
 install(TARGETS _kernel LIBRARY DESTINATION pddlkit/space)

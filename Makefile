@@ -3,7 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNEL := pyproject.toml CMakeLists.txt $(wildcard native/*.hpp native/*.cpp)
 
-.PHONY: demo test lint format web serve clean
+COMMA := ,
+
+define sanitized
+	$(PYTHON) -m venv .venv-$(2)
+	PDDLKIT_REQUIRE_KERNEL=1 .venv-$(2)/bin/pip install -q pytest hypothesis . -Ccmake.define.PDDLKIT_SANITIZE=$(1)
+	ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 setarch -R \
+	  env LD_PRELOAD="$$(g++ -print-file-name=lib$(2).so) $$(g++ -print-file-name=libstdc++.so)" \
+	  .venv-$(2)/bin/python -m pytest -q -s tests/space/test_kernel.py tests/space/test_agreement.py tests/space/test_queries.py
+endef
+
+.PHONY: demo test lint sanitize format web serve clean
 
 demo: $(VENV)/.installed
 	$(BIN)/pddlkit build examples/domain.pddl examples/problem.pddl
@@ -21,6 +31,11 @@ format: $(VENV)/.installed-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+# The kernel's tests, once for each set of sanitizers that can share a process. Needs GCC on Linux.
+sanitize:
+	$(call sanitized,address$(COMMA)undefined,asan)
+	$(call sanitized,thread,tsan)
+
 web: web/node_modules/.package-lock.json
 	npm --prefix web run --silent build
 
@@ -28,7 +43,7 @@ serve: web
 	npm --prefix web run --silent serve
 
 clean:
-	rm -rf $(VENV) build dist web/dist web/node_modules
+	rm -rf $(VENV) .venv-asan .venv-tsan build dist web/dist web/node_modules
 
 web/node_modules/.package-lock.json: web/package-lock.json
 	npm --prefix web ci

@@ -2,9 +2,11 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
-#include <memory>
-
 #include "analysis.hpp"
+#include "mutexes.hpp"
+#include "recoder.hpp"
+#include "search.hpp"
+#include "state_set.hpp"
 
 namespace nb = nanobind;
 
@@ -25,19 +27,19 @@ std::span<const T> view(const Input<T>& array) {
 template <class As = void, class T>
 nb::object to_python(Buffer<T>&& buffer) {
   using Item = std::conditional_t<std::is_void_v<As>, T, As>;
-  buffer.reserve(0);
+  buffer.reserve_total(0);
   auto* owned = new Buffer<T>(std::move(buffer));
   nb::capsule owner(owned, [](void* pointer) noexcept { delete static_cast<Buffer<T>*>(pointer); });
-  return nb::cast(
-      nb::ndarray<nb::memview, const Item, nb::ndim<1>>(owned->data(), {owned->size()}, owner));
+  return nb::cast(nb::ndarray<nb::memview, const Item, nb::ndim<1>>(
+      owned->data(), {owned->size() * sizeof(T) / sizeof(Item)}, owner));
 }
 
 // Python runs its signal handlers during the call, so Ctrl-C arrives as an exception.
 Monitor monitor_calling(nb::handle report) {
-  return Monitor([report](const Progress& progress) {
+  return Monitor([report] {
     nb::gil_scoped_acquire lock;
     if (PyErr_CheckSignals()) throw nb::python_error();
-    if (!report.is_none()) report(progress.states, progress.transitions, progress.depth);
+    if (!report.is_none()) report();
   });
 }
 
@@ -47,33 +49,47 @@ auto unlocked(Work work) {
   return work();
 }
 
-template <class ActionId>
-nb::tuple explore_with(const Program& program, Limits limits, Monitor& monitor) {
-  Graph<ActionId> graph = unlocked([&] {
-    return with_width(program.state_words(), [&](auto width) {
-      return Search<decltype(width), ActionId>(program, width, limits, monitor).run();
-    });
-  });
+nb::tuple arrays_of(Graph&& graph, const Search& search) {
   return nb::make_tuple(to_python(std::move(graph.states)), to_python(std::move(graph.flags)),
                         to_python(std::move(graph.offsets)), to_python(std::move(graph.targets)),
-                        to_python(std::move(graph.actions)), to_python(std::move(graph.layers)),
-                        graph.out_of_memory);
+                        search.action_halves() == 1 ? to_python(std::move(graph.actions))
+                                                    : to_python<uint32_t>(std::move(graph.actions)),
+                        to_python(std::move(graph.layers)));
 }
 
-nb::tuple explore(const Program& program, size_t max_states, size_t max_bytes, bool stop_at_goal,
-                  nb::handle report) {
-  Monitor monitor = monitor_calling(report);
-  const Limits limits{max_states, max_bytes, stop_at_goal};
-  return program.action_count() <= UINT16_MAX + 1
-             ? explore_with<uint16_t>(program, limits, monitor)
-             : explore_with<uint32_t>(program, limits, monitor);
+nb::tuple expand(const Generator& generator, Input<Word> states, size_t max_words) {
+  Buffer<uint8_t> flags;
+  Buffer<uint32_t> degrees, actions;
+  Buffer<Word> successors;
+  unlocked([&] {
+    Expander expander(generator);
+    with_width(generator.program.state_words(), [&](auto width) {
+      for (size_t total = states.size() / width;
+           flags.size() < total && successors.size() < max_words;) {
+        const size_t count =
+            std::min(total - flags.size(), Expander::most_states(generator.program));
+        expander.match(states.data() + flags.size() * width, count, width);
+        for (size_t state = 0; state < count && successors.size() < max_words; ++state) {
+          const uint32_t first = expander.offsets[state], end = expander.offsets[state + 1];
+          flags.push_back(expander.flags[state]);
+          degrees.push_back(end - first);
+          actions.append({expander.actions.data() + first, end - first});
+          successors.extend((end - first) * width);
+          expander.apply(first, end, successors.data() + successors.size() - (end - first) * width,
+                         width);
+        }
+      }
+    });
+  });
+  return nb::make_tuple(to_python(std::move(flags)), to_python(std::move(degrees)),
+                        to_python(std::move(actions)), to_python(std::move(successors)));
 }
 
 nb::object distances(Input<uint64_t> offsets, Input<StateId> targets, Input<uint8_t> flags,
-                     size_t max_bytes) {
-  Monitor monitor = monitor_calling(nb::none());
+                     size_t threads, size_t max_bytes, nb::handle report) {
+  Monitor monitor = monitor_calling(report);
   return to_python<int32_t>(unlocked([&] {
-    return goal_distances({view(offsets), view(targets)}, view(flags), max_bytes, monitor);
+    return goal_distances({view(offsets), view(targets)}, view(flags), threads, max_bytes, monitor);
   }));
 }
 
@@ -82,10 +98,12 @@ nb::object goal_mask(const Program& program, Input<Word> states) {
   return to_python(unlocked([&] {
     Evaluator evaluator(program);
     Buffer<uint8_t> mask(states.size() / program.state_words());
-    for (size_t state = 0; state < mask.size(); ++state) {
-      monitor.tick(program.slow_to_evaluate() ? 0 : state);
-      evaluator.load(states.data() + state * program.state_words());
-      mask[state] = evaluator.holds(program.goal);
+    for (size_t first = 0; first < mask.size(); first += kLanes) {
+      monitor.tick(0);
+      evaluator.load(states.data() + first * program.state_words(),
+                     std::min(kLanes, mask.size() - first));
+      const Lanes goals = evaluator.holds(program.goal, evaluator.all());
+      for_each_bit(&goals, 1, [&](uint32_t lane) { mask[first + lane] = 1; });
     }
     return mask;
   }));
@@ -108,22 +126,15 @@ nb::object strong_components(Input<uint64_t> offsets, Input<StateId> targets) {
 class StateIndex {
  public:
   StateIndex(Input<Word> states, size_t width) : states_(states), width_(width) {
-    Monitor monitor = monitor_calling(nb::none());
     nb::gil_scoped_release release;
-    const size_t count = states.size() / width;
-    table_.make_room(count, monitor);
-    for (uint32_t number = 0; number < count; ++number) {
-      monitor.tick(number);
-      const Word* state = states.data() + number * width;
-      const uint32_t hash = hash_state(state, width);
-      table_.find(state, hash, states.data(), width) = {hash, number + 1};
-    }
+    table_.rebuild(states.data(), states.size() / width, width, states.size() / width, 1);
   }
 
   int64_t find(Input<Word> state) {
     if (state.size() != width_) throw std::invalid_argument("a state of another width");
-    const uint32_t hash = hash_state(state.data(), width_);
-    return int64_t{table_.find(state.data(), hash, states_.data(), width_).number_plus_one} - 1;
+    const Word hash = hash_state(state.data(), width_);
+    const StateId number = table_.intern(state.data(), hash, states_.data(), width_, kNoState);
+    return number == kNoState ? -1 : int64_t{number};
   }
 
  private:
@@ -145,10 +156,45 @@ NB_MODULE(_kernel, module) {
   nb::class_<StateIndex>(module, "StateIndex")
       .def(nb::init<Input<Word>, size_t>())
       .def("find", &StateIndex::find);
-  module.def("explore", &explore, "program"_a, "max_states"_a, "max_bytes"_a, "stop_at_goal"_a,
-             "report"_a.none());
+  nb::class_<Search>(module, "Search")
+      .def(nb::init<const Program&, size_t, size_t, bool>(), nb::keep_alive<1, 2>())
+      .def("add_states", [](Search& self, Input<Word> states) { self.add_states(view(states)); })
+      .def("begin", [](Search& self, size_t expanded, size_t edges,
+                       Input<uint64_t> layers) { self.begin(expanded, edges, view(layers)); })
+      .def("advance", &Search::advance, nb::call_guard<nb::gil_scoped_release>())
+      .def("take",
+           [](Search& self) { return arrays_of(unlocked([&] { return self.take(); }), self); })
+      .def("finish",
+           [](Search& self) { return arrays_of(unlocked([&] { return self.finish(); }), self); })
+      .def_prop_ro("found", &Search::found)
+      .def_prop_ro("expanded", &Search::expanded)
+      .def_prop_ro("edges", &Search::edges)
+      .def_prop_ro("held_edges", &Search::held_edges)
+      .def_prop_ro("depth", &Search::depth)
+      .def_prop_ro("out_of_memory", &Search::out_of_memory);
+  nb::class_<Generator>(module, "Generator")
+      .def(nb::init<const Program&>(), nb::keep_alive<1, 2>())
+      .def("expand", &expand);
+  nb::class_<StateSet>(module, "StateSet")
+      .def(nb::init<size_t>())
+      .def("__len__", &StateSet::size)
+      .def("intern",
+           [](StateSet& self, Input<Word> states) {
+             return to_python(unlocked([&] { return self.intern(view(states)); }));
+           })
+      .def("states_from",
+           [](const StateSet& self, size_t first) { return to_python(self.from(first)); });
+  module.def("possible_pairs", [](const Program& program, size_t most_steps) {
+    return to_python(unlocked([&] { return Pairs(program).find(most_steps); }));
+  });
+  module.def("recode", [](Input<Word> states, size_t old_width, size_t new_width,
+                          Input<uint32_t> pieces, Input<Word> rows) {
+    return to_python(unlocked(
+        [&] { return recode(view(states), old_width, new_width, view(pieces), view(rows)); }));
+  });
   module.def("least_costs", &costs_to_goal, "offsets"_a, "targets"_a, "flags"_a, "weights"_a);
   module.def("components", &strong_components, "offsets"_a, "targets"_a);
   module.def("goal_mask", &goal_mask, "program"_a, "states"_a);
-  module.def("goal_distances", &distances, "offsets"_a, "targets"_a, "flags"_a, "max_bytes"_a);
+  module.def("goal_distances", &distances, "offsets"_a, "targets"_a, "flags"_a, "threads"_a,
+             "max_bytes"_a, "report"_a.none());
 }

@@ -25,11 +25,20 @@ void for_each_bit(const Word* words, size_t count, Visit visit) {
       visit(static_cast<uint32_t>(index * 64 + std::countr_zero(rest)));
 }
 
-inline void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
+// Lists may be written this far past their end, which spares a branch for each item.
+inline constexpr size_t kOverrun = 8;
+
+// Writes `base` plus the place of each set bit, and returns the end of those.
+inline uint32_t* list_bits(Word word, uint32_t base, uint32_t* list) {
+  uint32_t* const end = list + std::popcount(word);
+  do
+    for (size_t step = 0; step < 4; ++step, word &= word - 1)
+      *list++ = base + std::countr_zero(word);
+  while (word);
+  return end;
 }
+
+inline constexpr size_t kWidestFixed = 4;
 
 // Code that takes a Width is compiled once for each small number of words per state, where loops
 // over a state unroll, and once for a plain size_t.

@@ -9,9 +9,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <span>
 #include <utility>
 
-#ifdef __linux__
+// Sanitizers only follow what comes from malloc.
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define PDDLKIT_REMAP
 #include <sys/mman.h>
 #endif
 
@@ -39,25 +42,31 @@ class Buffer {
   T& operator[](size_t index) { return data_[index]; }
   const T& operator[](size_t index) const { return data_[index]; }
 
-  // The most memory that it occupies once `more` values are added.
-  size_t resident_bytes(size_t more = 0) const {
-    const size_t bytes = (size_ + more) * sizeof(T);
-    return bytes > kHugePage / 2 ? bytes + kHugePage : bytes;
+  size_t capacity() const { return capacity_bytes_ / sizeof(T); }
+
+  // The most memory that it occupies with that many values.
+  size_t resident_bytes(size_t size) const {
+    return size * sizeof(T) +
+           (capacity_bytes_ >= kHugePage || size * sizeof(T) > kHugePage / 4 ? kHugePage : 0);
   }
 
-  // Makes room, so that `more` values can be written at `data() + size()`.
-  void reserve(size_t more) {
-    const size_t needed = (size_ + more) * sizeof(T);
-    if (needed <= capacity_bytes_ && data_) return;
-    size_t bytes = std::max<size_t>({needed, capacity_bytes_ + capacity_bytes_ / 2, 4096});
+  // Makes room, so that values can be written up to that size.
+  void reserve_total(size_t size) {
+    if (size <= capacity() && data_) return;
+    size_t bytes = std::max<size_t>({size * sizeof(T), capacity_bytes_ * 2, 4096});
     if (bytes > kHugePage / 2) bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
     reallocate(bytes);
   }
 
   // The new values are zero unless they were written before.
   void extend(size_t more) {
-    reserve(more);
+    reserve_total(size_ + more);
     size_ += more;
+  }
+
+  void append(std::span<const T> values) {
+    extend(values.size());
+    std::copy(values.begin(), values.end(), data_ + size_ - values.size());
   }
 
   void push_back(T value) {
@@ -69,7 +78,7 @@ class Buffer {
   void set_size(size_t size) { size_ = size; }
 
  private:
-#ifdef __linux__
+#ifdef PDDLKIT_REMAP
   void reallocate(size_t bytes) {
     void* pages = data_ ? mremap(data_, capacity_bytes_, bytes, MREMAP_MAYMOVE)
                         : mmap(nullptr, bytes, PROT_READ | PROT_WRITE,

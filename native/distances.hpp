@@ -1,14 +1,19 @@
 // Each state's number of steps to the nearest goal.
 //
-// Sweeping over the forward edges needs no reversed copy of them. Sweeps alternate in direction,
-// so one settles every stretch of a shortest path along which the state numbers only rise or only
-// fall, and a few suffice for most spaces. Where they do not, and memory allows, a breadth-first
-// search over reversed edges bounds the time.
+// Sweeping over the forward edges needs no reversed copy of them, and works on a file that is
+// larger than memory. Sweeps alternate in direction, so one settles every stretch of a shortest
+// path along which the state numbers only rise or only fall, and a few suffice for most spaces.
+// Distances only fall, so threads need not wait for each other. They are single bytes at first,
+// which stay in the cache. Where that does not do, and memory allows, a breadth-first search over
+// reversed edges bounds the time.
 #pragma once
 
 #include <span>
 
-#include "search.hpp"
+#include "buffer.hpp"
+#include "expander.hpp"
+#include "machine.hpp"
+#include "monitor.hpp"
 
 namespace pddlkit {
 
@@ -21,20 +26,76 @@ struct Edges {
 
 inline constexpr uint32_t kUnreachable = UINT32_MAX;
 
-inline bool sweep(Edges edges, bool downward, Buffer<uint32_t>& distances, Monitor& monitor) {
-  bool improved = false;
-  for (size_t step = 0, count = edges.states(); step < count; ++step) {
-    monitor.tick(step);
-    const size_t state = downward ? count - 1 - step : step;
-    uint32_t nearest = kUnreachable;
-    for (size_t edge = edges.offsets[state]; edge < edges.offsets[state + 1]; ++edge)
-      nearest = std::min(nearest, distances[edges.targets[edge]]);
-    const auto best =
-        static_cast<uint32_t>(std::min<uint64_t>(distances[state], nearest + uint64_t{1}));
-    improved |= best != distances[state];
-    distances[state] = best;
+// The least of `count` values, or the type's greatest. Sixteen more bytes must be readable.
+template <class Distance>
+Distance least(const Distance* values, size_t count) {
+#ifdef PDDLKIT_SSE2
+  if constexpr (sizeof(Distance) == 1) {
+    const __m128i places = _mm_setr_epi8(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
+    const auto load = [&] { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(values)); };
+    __m128i best = _mm_set1_epi8(-1);
+    for (; count > 16; count -= 16, values += 16) best = _mm_min_epu8(best, load());
+    const __m128i beyond = _mm_cmpgt_epi8(places, _mm_set1_epi8(static_cast<char>(count)));
+    best = _mm_min_epu8(best, _mm_or_si128(load(), beyond));
+    best = _mm_min_epu8(best, _mm_srli_si128(best, 8));
+    best = _mm_min_epu8(best, _mm_srli_si128(best, 4));
+    best = _mm_min_epu8(best, _mm_srli_si128(best, 2));
+    return static_cast<Distance>(_mm_cvtsi128_si32(_mm_min_epu8(best, _mm_srli_si128(best, 1))));
   }
-  return improved;
+#endif
+  Distance best = ~Distance{0};
+  for (size_t index = 0; index < count; ++index) best = std::min(best, values[index]);
+  return best;
+}
+
+// Whether a distance fell. The type's greatest value stands for any that does not fit.
+template <class Distance>
+bool relax(Edges edges, size_t first, size_t end, Distance* distances,
+           std::vector<Distance>& near) {
+  const uint64_t* const offsets = edges.offsets.data();
+  const StateId* const targets = edges.targets.data() + offsets[first];
+  const size_t base = offsets[first], count = offsets[end] - base;
+  if (near.size() < count + 16) near.resize(count + 16);
+  Distance* const gathered = near.data();
+#pragma GCC unroll 4
+  for (size_t edge = 0; edge < count; ++edge)
+    gathered[edge] = shared(distances[targets[edge]]).load(std::memory_order_relaxed);
+  bool fell = false;
+  for (size_t state = first; state < end; ++state) {
+    const uint64_t through =
+        least(gathered + (offsets[state] - base), offsets[state + 1] - offsets[state]) +
+        uint64_t{1};
+    const uint64_t old = shared(distances[state]).load(std::memory_order_relaxed);
+    fell |= through < old;
+    shared(distances[state])
+        .store(static_cast<Distance>(std::min(through, old)), std::memory_order_relaxed);
+  }
+  return fell;
+}
+
+// Reports after about every `window` bytes of edges, so that the caller can unmap them.
+template <class Distance>
+bool sweep(Edges edges, bool downward, Distance* distances, size_t threads, size_t window,
+           Monitor& monitor) {
+  const size_t count = edges.states(), per_state = 8 + 4 * edges.targets.size() / count;
+  const size_t block = 1 + (size_t{1} << 16) / per_state,
+               step = sizeof(Distance) == 1 ? 1 + block / 16 : 1;
+  std::atomic<bool> fell = false;
+  for (size_t done = 0, size; done < count; done += size) {
+    size = std::min(count - done, 1 + window / per_state);
+    for_each_block(size, block, threads, [&](size_t first, size_t end) {
+      std::vector<Distance> near;
+      bool any = false;
+      for (size_t from = done + first; from < done + end; from += step) {
+        const size_t to = std::min(from + step, done + end);
+        any |= relax(edges, downward ? count - to : from, downward ? count - from : to, distances,
+                     near);
+      }
+      if (any) fell = true;
+    });
+    monitor.report();
+  }
+  return fell;
 }
 
 // Gives each edge a place in the order of targets, and returns where each target's places start.
@@ -77,24 +138,36 @@ inline void search_backward(Edges edges, Buffer<uint32_t>& distances, Monitor& m
   }
 }
 
-inline Buffer<uint32_t> goal_distances(Edges edges, std::span<const uint8_t> flags,
+inline Buffer<uint32_t> goal_distances(Edges edges, std::span<const uint8_t> flags, size_t threads,
                                        size_t max_bytes, Monitor& monitor) {
-  constexpr int kSweepsWorthTrying = 20;
+  constexpr int kSweepsWorthTrying = 24;
   const size_t count = edges.states();
-  Buffer<uint32_t> distances(count);
-  for (size_t state = 0; state < count; ++state)
-    distances[state] = flags[state] & kGoal ? 0 : kUnreachable;
-  const bool reversal_fits = 16 * count + 4 * edges.targets.size() + 4 * kHugePage <= max_bytes;
-  for (int sweeps = 0;; ++sweeps) {
-    if (sweeps == kSweepsWorthTrying && reversal_fits) {
-      try {
-        search_backward(edges, distances, monitor);
-        break;
-      } catch (const std::bad_alloc&) {  // it allocates before it writes, so sweeps can go on
-      }
-    }
-    if (!sweep(edges, sweeps % 2 == 0, distances, monitor)) break;
+  const size_t window =
+      std::clamp<size_t>((max_bytes - std::min(max_bytes, 6 * count)) / 4, 1 << 20, 1 << 26);
+  // With the edges themselves, which may be mapped from a file.
+  const bool reversal_fits = 26 * count + 8 * edges.targets.size() + 4 * kHugePage <= max_bytes;
+  Buffer<uint8_t> small(count);
+  std::ranges::transform(flags, small.data(), [](uint8_t flag) { return flag & kGoal ? 0 : 255; });
+  bool settled = false;
+  for (int sweeps = 0; !settled && (sweeps < kSweepsWorthTrying || !reversal_fits); ++sweeps) {
+    settled = !sweep(edges, sweeps % 2 == 0, small.data(), threads, window, monitor);
   }
+  settled = settled && !std::memchr(small.data(), 254, count);
+  Buffer<uint32_t> distances(count);
+  for_each_block(count, 1 << 16, threads, [&](size_t first, size_t end) {
+    std::transform(small.data() + first, small.data() + end, distances.data() + first,
+                   [](uint8_t steps) { return steps == 255 ? kUnreachable : steps; });
+  });
+  small = {};
+  try {
+    if (!settled && reversal_fits) {
+      search_backward(edges, distances, monitor);
+      settled = true;
+    }
+  } catch (const std::bad_alloc&) {  // it allocates before it writes, so sweeps can go on
+  }
+  for (bool downward = true; !settled; downward = !downward)
+    settled = !sweep(edges, downward, distances.data(), threads, window, monitor);
   return distances;
 }
 

@@ -1,84 +1,115 @@
-// Derives a state's remaining bits and tells which conditions hold in it.
+// Tells which conditions hold, in 64 states at once.
+//
+// The states are transposed, so that one word, a slice, holds the same bit of all of them. A
+// conjunction is then an AND of slices, and a rule fires for all its states in one step.
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <vector>
 
 #include "program.hpp"
 
 namespace pddlkit {
 
+using Lanes = Word;  // a set of the loaded states
+inline constexpr size_t kLanes = 64;
+
+// Swaps the off-diagonal halves of ever smaller blocks of a square of bits.
+template <size_t Half = 32>
+void transpose(Word* rows, Word low = 0xFFFFFFFF) {
+  for (size_t block = 0; block < 64; block += 2 * Half)
+    for (size_t row = block; row < block + Half; ++row) {
+      const Word swapped = ((rows[row] >> Half) ^ rows[row + Half]) & low;
+      rows[row] ^= swapped << Half;
+      rows[row + Half] ^= swapped;
+    }
+  if constexpr (Half > 1) transpose<Half / 2>(rows, low ^ (low << Half / 2));
+}
+
 class Evaluator {
  public:
   explicit Evaluator(const Program& program)
-      : program_(program), extended_(program.all_words()), memo_(program.alternatives.size()) {}
+      : program_(program),
+        slices_(64 * program.all_words()),
+        memo_(program.alternatives.size()),
+        queued_(program.rules.size()) {}
 
-  // The state must stay in place until the next call.
-  void load(const Word* state) {
-    loaded_ = ++epoch_;
-    bits_ = state;
-    if (program_.all_bits > program_.stored_bits) derive(state);
+  // Takes from 1 to `kLanes` states, and derives their remaining bits.
+  void load(const Word* states, size_t count) {
+    const size_t width = program_.state_words();
+    std::fill(slices_.begin(), slices_.end(), 0);
+    for (size_t word = 0; word < width; ++word) {
+      Word any = 0;
+      for (size_t lane = 0; lane < count; ++lane)
+        any |= slices_[64 * word + lane] = states[lane * width + word];
+      if (any) transpose(&slices_[64 * word]);
+    }
+    all_ = ~Lanes{0} >> (kLanes - count);
+    ++epoch_;
+    derive();
   }
 
-  const Word* bits() const { return bits_; }
+  Lanes all() const { return all_; }
+  Lanes literal(Literal literal) const { return slices_[literal / 2] ^ (0 - Word{literal % 2}); }
 
-  bool holds(uint32_t condition) {
-    for (const Masks& test : program_.tests[condition])
-      if ((~bits_[test.word] & test.on) | (bits_[test.word] & test.off)) return false;
-    return disjunctions_hold(condition);
+  Lanes holds(uint32_t condition, Lanes among) {
+    for (const Literal each : program_.literals[condition])
+      if (!(among &= literal(each))) return 0;
+    return disjunctions_hold(condition, among);
   }
 
-  bool disjunctions_hold(uint32_t condition) {
+  Lanes disjunctions_hold(uint32_t condition, Lanes among) {
     for (const uint32_t disjunction : program_.disjunctions[condition])
-      if (!any_alternative_holds(disjunction)) return false;
-    return true;
+      if (!(among &= any_alternative(disjunction))) return 0;
+    return among;
   }
 
  private:
+  struct Memo {
+    uint64_t epoch;
+    Lanes lanes;
+  };
+
   // Disjunctions are shared, so without the memo the work could be exponential in their depth.
-  bool any_alternative_holds(uint32_t disjunction) {
-    uint64_t& memo = memo_[disjunction];
-    // What held once holds for the rest of the state; what did not may, after a new derived bit.
-    if (memo >> 1 < (memo & 1 ? loaded_ : epoch_)) {
-      const auto alternatives = program_.alternatives[disjunction];
-      memo = epoch_ << 1 | std::any_of(alternatives.begin(), alternatives.end(),
-                                       [&](uint32_t condition) { return holds(condition); });
+  Lanes any_alternative(uint32_t disjunction) {
+    Memo& memo = memo_[disjunction];
+    if (memo.epoch != epoch_) {
+      Lanes found = 0;
+      for (const uint32_t condition : program_.alternatives[disjunction])
+        if ((found |= holds(condition, all_ & ~found)) == all_) break;
+      memo = {epoch_, found};
     }
-    return memo & 1;
+    return memo.lanes;
   }
 
-  void derive(const Word* state) {
-    std::fill(std::copy_n(state, program_.state_words(), extended_.begin()), extended_.end(), 0);
-    bits_ = extended_.data();
+  void derive() {
     uint32_t rule = 0;
-    for (const size_t end : program_.stratum_ends)
-      for (; rule < end; ++rule) {
-        try_rule(rule, rule);
-        while (!woken_.empty()) {
-          const uint32_t again = woken_.back();
-          woken_.pop_back();
-          try_rule(again, rule);
-        }
+    for (const size_t end : program_.stratum_ends) {
+      for (; rule < end; ++rule) wake(rule);
+      for (; !queue_.empty(); queue_.pop_front()) {
+        const auto [head, condition] = program_.rules[queue_.front()];
+        queued_[queue_.front()] = false;
+        const Lanes gained = holds(condition, all_ & ~slices_[head]);
+        if (!gained) continue;
+        slices_[head] |= gained;
+        ++epoch_;
+        for (const uint32_t other : program_.woken_rules[head - program_.stored_bits]) wake(other);
       }
+    }
   }
 
-  // A new bit wakes the rules that were already tried without it.
-  void try_rule(uint32_t rule, uint32_t last_tried) {
-    const auto [head, condition] = program_.rules[rule];
-    if (test_bit(bits_, head) || !holds(condition)) return;
-    set_bit(extended_.data(), head);
-    ++epoch_;
-    for (const uint32_t other : program_.woken_rules[head - program_.stored_bits])
-      if (other <= last_tried) woken_.push_back(other);
+  void wake(uint32_t rule) {
+    if (!std::exchange(queued_[rule], true)) queue_.push_back(rule);
   }
 
   const Program& program_;
-  const Word* bits_ = nullptr;
-  std::vector<Word> extended_;
-  std::vector<uint64_t> memo_;  // by disjunction: the epoch of its last evaluation, and the result
-  uint64_t epoch_ = 0;
-  uint64_t loaded_ = 0;
-  std::vector<uint32_t> woken_;
+  std::vector<Lanes> slices_;  // by bit
+  Lanes all_ = 0;
+  std::vector<Memo> memo_;  // by disjunction
+  uint64_t epoch_ = 0;      // moves on whenever a slice changes
+  std::deque<uint32_t> queue_;
+  std::vector<uint8_t> queued_;  // by rule
 };
 
 }  // namespace pddlkit

@@ -1,131 +1,211 @@
-// Turns a state into its successors, and collects those of many states in a batch.
+// Turns a batch of states into a flat list of edges, and edges into successors.
+//
+// Each stage is one loop over the whole batch: a loop per state would end in a mispredicted branch,
+// which costs more than a successor does.
 #pragma once
 
-#include <array>
+#include <optional>
 #include <vector>
 
-#include "buffer.hpp"
-#include "matcher.hpp"
+#include "matchers.hpp"
 
 namespace pddlkit {
 
-// Of fixed capacity, since one wide state can have more successors than fit in memory.
-struct Batch {
-  explicit Batch(size_t width)
-      : capacity(std::clamp<size_t>((size_t{1} << 16) / width, 1, 512)),
-        successors(capacity * width),
-        actions(capacity) {}
+enum Flag : uint8_t { kGoal = 1, kCut = 2 };
 
-  const size_t capacity;
-  size_t size = 0;
-  std::vector<Word> successors;
-  std::vector<uint32_t> actions;
-  std::vector<size_t> ends;    // by finished state: where its successors end
-  std::vector<uint8_t> goals;  // by finished state
-
-  bool full() const { return size == capacity || ends.size() == capacity; }
-  void clear() {
-    size = 0;
-    ends.clear();
-    goals.clear();
-  }
-};
-
-template <class Width>
-class Expander {
- public:
-  Expander(const Program& program, Width width)
-      : program_(program),
-        width_(width),
-        matcher_(program),
-        evaluator_(program),
-        applicable_(matcher_.set_words()),
-        actions_(program.action_count()),
-        added_(width) {
-    for (size_t action = 0; action < program.action_count(); ++action) {
-      conditional_ |= !program.effect_conditions[action].empty();
-      if constexpr (kDense) {
-        dense_.resize(dense_.size() + 2 * width);
-        for (const Masks& change : program.changes[action]) {
-          dense_[2 * (action * width + change.word)] |= change.on;
-          dense_[2 * (action * width + change.word) + 1] |= change.off;
+// What is worked out once from a program, for all threads to read.
+struct Generator {
+  explicit Generator(const Program& program) : program(program), goal(program.state_words()) {
+    if (ByteTable::suits(program))
+      table.emplace(program);
+    else
+      tree.emplace(program);
+    for (const Literal literal : program.literals[program.goal])
+      if (table)
+        (literal % 2 ? goal[literal / 128].off : goal[literal / 128].on) |= bit_mask(literal / 2);
+    const size_t width = program.state_words();
+    if (width > kWidestFixed) return;
+    for (const Lists<Masks>* lists : {&program.changes, &program.effect_changes})
+      for (size_t list = 0; list < lists->size(); ++list) {
+        dense.resize(dense.size() + width);
+        for (const Masks& change : (*lists)[list]) {
+          dense[dense.size() - width + change.word].on |= change.on;
+          dense[dense.size() - width + change.word].off |= change.off;
         }
       }
+  }
+
+  struct OnOff {
+    Word on = 0;
+    Word off = 0;
+  };
+
+  const Program& program;
+  std::optional<ByteTable> table;
+  std::optional<LiteralTree> tree;
+  std::vector<OnOff> goal;   // by word; with the table
+  std::vector<OnOff> dense;  // by action and then conditional effect, by word; for narrow states
+};
+
+class Expander {
+ public:
+  explicit Expander(const Generator& generator)
+      : generator_(generator),
+        program_(generator.program),
+        effects_(program_.effect_changes.size()),
+        sliced_(generator.tree || effects_ || !program_.disjunctions[program_.goal].empty()),
+        evaluator_(program_),
+        applying_(generator.tree ? program_.action_count() : 0),
+        applying_set_(words_for(applying_.size())) {}
+
+  // Of the last batch: the edges of its state s are those from offsets[s] up to offsets[s + 1].
+  std::vector<uint32_t> offsets;
+  std::vector<uint32_t> actions;
+  std::vector<uint8_t> flags;
+
+  // The most states that a batch may have, so that its arrays stay small whatever applies.
+  static size_t most_states(const Program& program) {
+    const size_t each = program.action_count() + program.effect_changes.size() / 32 + 1;
+    return std::clamp<size_t>((size_t{1} << 21) / each, 1, 1024);
+  }
+
+  // The states must stay in place while successors are made.
+  template <class Width>
+  void match(const Word* states, size_t count, Width width) {
+    states_ = states;
+    offsets.resize(count + 1);
+    flags.resize(count);
+    firing_.resize((count + kLanes - 1) / kLanes * effects_);
+    for (size_t first = 0; first < count; first += kLanes) {
+      const size_t lanes = std::min(kLanes, count - first);
+      if (sliced_) evaluator_.load(states + first * width, lanes);
+      generator_.table ? match_by_table(first, lanes, width) : match_by_tree(first, lanes);
+      mark_goals(first, lanes, width);
+    }
+    make_room(sources_, offsets[count]);
+    for (uint32_t state = 0; state < count; ++state) {
+      uint32_t* own = &sources_[offsets[state]];
+      const uint32_t* end = &sources_[offsets[state + 1]];
+      do std::fill_n(own, kOverrun, state);
+      while ((own += kOverrun) < end);
     }
   }
 
-  // Appends the state's successors to the batch. If they do not all fit, the next call must be
-  // for the same state, and goes on from there.
-  void expand(const Word* state, Batch& batch) {
-    evaluator_.load(state);
-    if (next_ == count_) {
-      matcher_.find(evaluator_, applicable_.data());
-      size_t count = 0;
-      for_each_bit(applicable_.data(), applicable_.size(),
-                   [&](uint32_t action) { actions_[count++] = action; });
-      next_ = 0;
-      count_ = count;
+  // Writes the successors of the edges from `first` up to `end`.
+  template <class Width>
+  void apply(size_t first, size_t end, Word* __restrict next, Width width) const {
+    for (size_t edge = first; edge < end; ++edge, next += width) {
+      const Word* state = states_ + sources_[edge] * width;
+      if constexpr (std::is_same_v<Width, size_t>) {
+        std::copy_n(state, width, next);
+        // Bits are switched on last, so that switching on wins over switching off.
+        for_each_change(edge, [&](const Masks& change) { next[change.word] &= ~change.off; });
+        for_each_change(edge, [&](const Masks& change) { next[change.word] |= change.on; });
+      } else {
+        Generator::OnOff sum[Width::value];
+        std::copy_n(&generator_.dense[actions[edge] * width], Width::value, sum);
+        for_each_effect(edge, [&](size_t effect, bool fires) {
+          const auto* own = &generator_.dense[(program_.action_count() + effect) * width];
+          for (size_t word = 0; word < width; ++word) {
+            sum[word].on |= own[word].on & (0 - Word{fires});
+            sum[word].off |= own[word].off & (0 - Word{fires});
+          }
+        });
+        for (size_t word = 0; word < width; ++word)
+          next[word] = (state[word] & ~sum[word].off) | sum[word].on;
+      }
     }
-    const size_t taken = std::min(count_ - next_, batch.capacity - batch.size);
-    const uint32_t* from = actions_.data() + next_;
-    uint32_t* actions = batch.actions.data() + batch.size;
-    Word* successors = batch.successors.data() + batch.size * width_;
-    for (size_t index = 0; index < taken; ++index)
-      apply(actions[index] = from[index], state, successors + index * width_);
-    batch.size += taken;
-    next_ += taken;
-    if (next_ < count_) return;
-    batch.ends.push_back(batch.size);
-    batch.goals.push_back(evaluator_.holds(program_.goal));
   }
 
  private:
-  // Masks over the whole state avoid branches, but take too much room when states are wide.
-  static constexpr bool kDense = !std::is_same_v<Width, size_t>;
+  static void make_room(std::vector<uint32_t>& list, size_t size) {
+    if (list.size() < size + kOverrun) list.resize(size + kOverrun);
+  }
 
-  void apply(uint32_t action, const Word* state, Word* next) {
-    if (conditional_ && !program_.effect_conditions[action].empty()) {
-      apply_conditional(action, state, next);
-    } else if constexpr (kDense) {
-      const Word* masks = &dense_[2 * action * width_];
-      for (size_t word = 0; word < width_; ++word)
-        next[word] = (state[word] & ~masks[2 * word + 1]) | masks[2 * word];
-    } else {
-      std::copy_n(state, width_, next);
-      for (const Masks& change : program_.changes[action]) next[change.word] &= ~change.off;
-      for (const Masks& change : program_.changes[action]) next[change.word] |= change.on;
+  template <class Width>
+  void match_by_table(size_t first, size_t lanes, Width width) {
+    uint32_t edges = offsets[first];
+    make_room(actions, edges + lanes * program_.action_count());
+    for (size_t state = first; state < first + lanes; ++state) {
+      edges +=
+          static_cast<uint32_t>(generator_.table->find(states_ + state * width, &actions[edges]));
+      offsets[state + 1] = edges;
+    }
+    evaluate_effects(first, 0, effects_, evaluator_.all());
+  }
+
+  // The tree gives states by action; a counting sort turns that into actions by state.
+  void match_by_tree(size_t first, size_t lanes) {
+    uint32_t places[kLanes] = {};
+    generator_.tree->find(evaluator_, by_depth_, [&](uint32_t action, Lanes where) {
+      applying_[action] = where;
+      set_bit(applying_set_.data(), action);
+      for_each_bit(&where, 1, [&](uint32_t lane) { ++places[lane]; });
+    });
+    for (size_t lane = 0; lane < lanes; ++lane)
+      offsets[first + lane + 1] =
+          offsets[first + lane] + std::exchange(places[lane], offsets[first + lane]);
+    make_room(actions, offsets[first + lanes]);
+    for_each_bit(applying_set_.data(), applying_set_.size(), [&](uint32_t action) {
+      const Lanes where = applying_[action];
+      for_each_bit(&where, 1, [&](uint32_t lane) { actions[places[lane]++] = action; });
+      evaluate_effects(first, program_.first_effect[action], program_.first_effect[action + 1],
+                       where);
+    });
+    std::fill(applying_set_.begin(), applying_set_.end(), 0);
+  }
+
+  void evaluate_effects(size_t first_state, size_t first, size_t end, Lanes among) {
+    for (size_t effect = first; effect < end; ++effect)
+      firing_[first_state / kLanes * effects_ + effect] =
+          evaluator_.holds(program_.effect_conditions[effect], among);
+  }
+
+  template <class Width>
+  void mark_goals(size_t first, size_t lanes, Width width) {
+    uint8_t* __restrict own = &flags[first];
+    if (sliced_) {
+      const Lanes goals = evaluator_.holds(program_.goal, evaluator_.all());
+      for (size_t lane = 0; lane < lanes; ++lane) own[lane] = goals >> lane & kGoal;
+      return;
+    }
+    const Word* state = states_ + first * width;
+    const Generator::OnOff* goal = generator_.goal.data();
+    for (size_t lane = 0; lane < lanes; ++lane, state += width) {
+      Word unmet = 0;
+      for (size_t word = 0; word < width; ++word)
+        unmet |= (~state[word] & goal[word].on) | (state[word] & goal[word].off);
+      own[lane] = unmet ? 0 : kGoal;
     }
   }
 
-  // Bits are switched on last, so that switching on wins over switching off.
-  void apply_conditional(uint32_t action, const Word* state, Word* next) {
-    const auto fire = [&](std::span<const Masks> changes) {
-      for (const Masks& change : changes) {
-        next[change.word] &= ~change.off;
-        added_[change.word] |= change.on;
-      }
-    };
-    for (size_t word = 0; word < width_; ++word) next[word] = state[word];
-    fire(program_.changes[action]);
-    size_t effect = program_.first_effect[action];
-    for (const uint32_t condition : program_.effect_conditions[action]) {
-      if (evaluator_.holds(condition)) fire(program_.effect_changes[effect]);
-      ++effect;
-    }
-    for (size_t word = 0; word < width_; ++word) next[word] |= std::exchange(added_[word], 0);
+  template <class Visit>
+  void for_each_effect(size_t edge, Visit visit) const {
+    if (!effects_) return;
+    const size_t source = sources_[edge], end = program_.first_effect[actions[edge] + 1];
+    for (size_t effect = program_.first_effect[actions[edge]]; effect < end; ++effect)
+      visit(effect, firing_[source / kLanes * effects_ + effect] >> source % kLanes & 1);
   }
 
+  template <class Visit>
+  void for_each_change(size_t edge, Visit visit) const {
+    std::ranges::for_each(program_.changes[actions[edge]], visit);
+    for_each_effect(edge, [&](size_t effect, bool fires) {
+      if (fires) std::ranges::for_each(program_.effect_changes[effect], visit);
+    });
+  }
+
+  const Generator& generator_;
   const Program& program_;
-  const Width width_;
-  const Matcher matcher_;
+  const size_t effects_;
+  const bool sliced_;
   Evaluator evaluator_;
-  std::vector<Word> applicable_;
-  std::vector<uint32_t> actions_;  // those that apply: `count_`, of which `next_` are done
-  size_t count_ = 0;
-  size_t next_ = 0;
-  std::vector<Word> added_;
-  std::vector<Word> dense_;  // by action, then by word: the bits switched on, and off
-  bool conditional_ = false;
+  const Word* states_ = nullptr;
+  std::vector<uint32_t> sources_;  // by edge
+  std::vector<Lanes> firing_;      // by group of lanes, then by conditional effect
+  std::vector<Lanes> applying_;    // by action, for those in `applying_set_`
+  std::vector<Word> applying_set_;
+  std::vector<Lanes> by_depth_;
 };
 
 }  // namespace pddlkit

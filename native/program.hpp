@@ -1,12 +1,13 @@
 // What the kernel explores: conditions and changes over numbered bits.
 //
-// It arrives as one array of integers; pddlkit/space/native_engine.py writes it and states the
+// It arrives as one array of integers; pddlkit/space/program.py writes it and states the
 // layout. Bits below `stored_bits` make up a state, and those above are derived from them by rules.
 #pragma once
 
 #include <algorithm>
 #include <span>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "bits.hpp"
@@ -23,6 +24,7 @@ class Lists {
   }
   void add(const T& item) { items_.push_back(item); }
   void end_list() { starts_.push_back(items_.size()); }
+  void sort_open_list() { std::sort(items_.begin() + starts_.back(), items_.end()); }
   T* last_of_open_list() { return items_.size() > starts_.back() ? &items_.back() : nullptr; }
 
  private:
@@ -30,7 +32,10 @@ class Lists {
   std::vector<size_t> starts_{0};
 };
 
-// Two sets of bits within one word: required on and off, or switched on and off.
+// Twice a bit, plus one if it must be clear.
+using Literal = uint32_t;
+
+// The bits within one word that are switched on, and off.
 struct Masks {
   uint32_t word;
   Word on;
@@ -61,8 +66,6 @@ class Program {
 
   size_t state_words() const { return std::max<size_t>(1, words_for(stored_bits)); }
   size_t all_words() const { return std::max<size_t>(1, words_for(all_bits)); }
-  // Whether one state may take so long that the clock should be read after each.
-  bool slow_to_evaluate() const { return tests.size() > 2000; }
   size_t action_count() const { return preconditions.size(); }
 
   size_t stored_bits;
@@ -70,7 +73,7 @@ class Program {
   std::vector<Word> initial;
   uint32_t goal;
 
-  Lists<Masks> tests;            // by condition
+  Lists<Literal> literals;       // by condition, sorted
   Lists<uint32_t> disjunctions;  // by condition
   Lists<uint32_t> alternatives;  // conditions, by disjunction
 
@@ -79,11 +82,11 @@ class Program {
   std::vector<std::vector<uint32_t>>
       woken_rules;  // by derived bit: its stratum's rules that use it
 
-  std::vector<uint32_t> preconditions;  // by action
-  Lists<Masks> changes;                 // by action
-  Lists<uint32_t> effect_conditions;    // by action
-  std::vector<size_t> first_effect;     // by action
-  Lists<Masks> effect_changes;          // by conditional effect
+  std::vector<uint32_t> preconditions;      // by action
+  Lists<Masks> changes;                     // by action
+  std::vector<uint32_t> effect_conditions;  // by conditional effect
+  std::vector<size_t> first_effect{0};      // by action, and one more
+  Lists<Masks> effect_changes;              // by conditional effect
 
  private:
   uint32_t next() {
@@ -102,10 +105,10 @@ class Program {
     for (uint32_t count = next(); count; --count) read();
   }
 
-  void read_masks(Lists<Masks>& into, size_t bits) {
+  void read_masks(Lists<Masks>& into) {
     for (Word Masks::*side : {&Masks::on, &Masks::off})
       repeat([&] {
-        const uint32_t bit = below(bits);
+        const uint32_t bit = below(stored_bits);
         const Masks* last = into.last_of_open_list();
         if (!last || last->word != bit / 64) into.add({bit / 64, 0, 0});
         into.last_of_open_list()->*side |= bit_mask(bit);
@@ -114,10 +117,12 @@ class Program {
   }
 
   uint32_t read_condition() {
-    read_masks(tests, all_bits);
+    for (const Literal clear : {0, 1}) repeat([&] { literals.add(2 * below(all_bits) + clear); });
+    literals.sort_open_list();
+    literals.end_list();
     repeat([&] { disjunctions.add(below(alternatives.size())); });
     disjunctions.end_list();
-    return static_cast<uint32_t>(tests.size() - 1);
+    return static_cast<uint32_t>(literals.size() - 1);
   }
 
   void read_stratum() {
@@ -133,13 +138,12 @@ class Program {
 
   void read_action() {
     preconditions.push_back(read_condition());
-    read_masks(changes, stored_bits);
-    first_effect.push_back(effect_changes.size());
+    read_masks(changes);
     repeat([&] {
-      effect_conditions.add(read_condition());
-      read_masks(effect_changes, stored_bits);
+      effect_conditions.push_back(read_condition());
+      read_masks(effect_changes);
     });
-    effect_conditions.end_list();
+    first_effect.push_back(effect_changes.size());
   }
 
   std::span<const uint32_t> code_;

@@ -11,6 +11,7 @@ import pytest
 
 import pddlkit
 from pddlkit.language.reader import read_texts
+from pddlkit.space.graph import ARRAYS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -55,6 +56,10 @@ def figures(space):
     return tuple(space.summary()[key] for key in FIGURES)
 
 
+def arrays(graph):
+    return {name: getattr(graph, name).tobytes() for name in ARRAYS}
+
+
 def switches(count):
     """Texts of a task with 2**count states and count transitions from each."""
     return texts(
@@ -63,6 +68,18 @@ def switches(count):
           :effect (and (when (on ?s) (not (on ?s))) (when (not (on ?s)) (on ?s))))""",
         f"(:objects {names('s', count)}) (:init) (:goal (forall (?s) (on ?s)))",
     )
+
+
+def blocks(count):
+    """Texts of a task with many exclusive facts, whose states need two words from seven blocks."""
+    stack = " ".join(f"(on b{n} b{n + 1})" for n in range(count - 1))
+    start = " ".join(f"(on-table b{n}) (clear b{n})" for n in range(count))
+    problem = (
+        f"(:objects {names('b', count)} - block) (:init (hand-empty) {start}) (:goal (and {stack}))"
+    )
+    return (
+        EXAMPLES / "blocks" / "domain.pddl"
+    ).read_text(), f"(define (problem p) (:domain blocks) {problem})"
 
 
 def names(prefix, count):

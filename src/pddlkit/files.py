@@ -57,16 +57,23 @@ def atomic_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
     try:
         draft.mkdir()
         yield draft
-        if not target.exists():
-            draft.rename(target)
-        elif not _exchanged(draft, target):
-            old = target.rename(_draft_beside(target))
-            draft.rename(target)
-            draft = old
+        replace_folder(target, draft)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def replace_folder(target: Path, new: Path) -> None:
+    """`new` may lie within the folder that it replaces."""
+    moved = new.rename(_draft_beside(target))
+    if not target.exists():
+        moved.rename(target)
+    elif not _exchanged(moved, target):
+        old = target.rename(_draft_beside(target))
+        moved.rename(target)
+        moved = old
+    shutil.rmtree(moved, ignore_errors=True)
 
 
 def _draft_beside(target: Path) -> Path:

@@ -133,7 +133,7 @@ class Playground:
 
 
 def _limit_note(space: TransitionSystem) -> str:
-    limit = "the browser's memory" if space.graph.out_of_memory else "the limit"
+    limit = "the browser's memory" if space.stopped_at == "memory" else "the limit"
     return (
         f"Stopped at {limit}. This is a closed prefix: the first {space.num_states:,} states and "
         f"the transitions among them, with transitions missing from {space.num_cut_states:,}."

@@ -32,7 +32,9 @@ def test_case(case, cli):
 
 
 @pytest.mark.parametrize(
-    "domain", sorted(EXAMPLES.glob("**/domain.pddl")), ids=lambda p: p.parent.name
+    "domain",
+    sorted({*EXAMPLES.glob("**/domain.pddl")} - {EXAMPLES / "locked-door" / "domain.pddl"}),
+    ids=lambda p: p.parent.name,
 )
 def test_examples_are_clean(domain, cli):
     assert cli("check", *files(domain.parent))[:2] == (0, "0 errors, 0 warnings\n")

@@ -2,7 +2,7 @@
 
 import pytest
 from random_tasks import random_task
-from support import EXAMPLES, competition_rows, competition_task, example
+from support import EXAMPLES, arrays, competition_rows, competition_task, example
 
 import pddlkit
 from pddlkit.memory import MemoryBudget
@@ -16,7 +16,7 @@ def assert_engines_agree(task, max_states):
     assert native.graph == python.graph
     assert native.goal_distances == python.goal_distances
     arguments = native.ground_task, max_states or 1000, MemoryBudget(), None, True
-    assert native_engine.explore(*arguments) == python_engine.explore(*arguments)
+    assert arrays(native_engine.explore(*arguments)) == arrays(python_engine.explore(*arguments))
     goals = bytes(map(native.is_goal, range(native.num_states)))
     for engine in (native_engine, python_engine):
         assert engine.goal_mask(native.ground_task, native.graph) == goals

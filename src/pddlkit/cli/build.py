@@ -18,7 +18,8 @@ from pddlkit.errors import PddlkitError
 from pddlkit.language.diagnostics import counted
 from pddlkit.language.reader import load
 from pddlkit.memory import MemoryBudget, format_size
-from pddlkit.space.builder import NO_KERNEL, build, has_kernel
+from pddlkit.space.builder import build
+from pddlkit.space.engines import NO_KERNEL, has_kernel
 from pddlkit.space.system import TransitionSystem
 
 
@@ -27,9 +28,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_outputs(parser, required=False)
     add("--engine", choices=("native", "python"), help="by default native, if it is installed")
-    add("--threads", type=positive_integer, metavar="N", help="at most N; the search uses one")
+    add("--threads", type=positive_integer, metavar="N", help="by default all cores")
     add("--max-states", type=positive_integer, metavar="N", help="keep only the first N states")
     add("--max-memory", metavar="SIZE", help="such as 4G; by default 80%% of what is available")
+    add("--resume", action="store_true", help="carry on from what -o NAME.space holds")
+    add("--cluster", metavar="ADDRESS|local:N", help="a Dask scheduler, or N workers on loopback")
 
 
 def run(options: Namespace) -> Status:
@@ -40,13 +43,20 @@ def run(options: Namespace) -> Status:
     probabilities = check_outputs(options, task)
     if options.engine is None and not has_kernel():
         tell(f"note: using the slow Python engine, because {NO_KERNEL}")
+    store = next(
+        (name for name in options.output if name.rstrip("/").lower().endswith(".space")), None
+    )
     with live_progress() as progress:
         space = build(
             task,
             engine=options.engine,
             max_states=options.max_states,
-            max_memory=limit,
+            max_memory=limit if options.cluster is None else options.max_memory,
             progress=progress,
+            threads=options.threads,
+            store=store,
+            resume=options.resume,
+            cluster=options.cluster,
         )
     summary: dict[str, object] = {
         **space.summary(),
@@ -54,7 +64,10 @@ def run(options: Namespace) -> Status:
     }
     if not options.json:
         print_fields({**space.figures(), "Time": f"{summary['seconds']:.2f} s"})
-    _mention_gaps(space, limit)
+    _mention_gaps(space, limit if options.cluster is None else None)
+    if store is not None:
+        options.output.remove(store)
+        tell(f"wrote {store}{'' if space.complete else '; --resume carries on from it'}")
     summary["warnings"] = [each.message for each in task.warnings] + space.warnings
     try:
         write_outputs(space, options, probabilities, limit)
@@ -65,14 +78,15 @@ def run(options: Namespace) -> Status:
     return Status.DONE if space.complete else Status.LIMIT
 
 
-def _mention_gaps(space: TransitionSystem, limit: int) -> None:
+def _mention_gaps(space: TransitionSystem, limit: int | None) -> None:
     for warning in space.warnings:
         tell(f"warning: {warning}")
-    if not space.complete:
-        reason = "the limit on states"
-        if space.graph.out_of_memory:
-            reason = f"the memory limit of {format_size(limit)}"
+    if space.stopped_at:
+        memory = f"the memory limit of {format_size(limit)}" if limit else "a worker's memory limit"
+        reason = {"states": "the limit on states", "memory": memory, "disk": "a full disk"}[
+            space.stopped_at
+        ]
         tell(
             f"stopped at {reason}: kept the first {counted(space.num_states, 'state')}, "
-            f"with transitions missing from {space.num_cut_states:,}"
+            f"with transitions missing from {space.summary()['cut_states']:,}"
         )

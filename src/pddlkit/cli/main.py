@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 import pddlkit
-from pddlkit.cli.output import Status, print_json, report_error, tell
+from pddlkit.cli.output import Status, mention_notes, print_json, report_error, tell
 from pddlkit.errors import InputError, LimitError, PddlkitError
 from pddlkit.language.diagnostics import did_you_mean
 
@@ -60,10 +60,11 @@ def main() -> NoReturn:
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         if "--json" in sys.argv:
             print_json({"error": "interrupted"})
         tell("interrupted")
+        mention_notes(interrupt)
         os._exit(Status.INTERRUPTED)  # freeing millions of objects first could take seconds
     except BrokenPipeError:
         os._exit(_BROKEN_PIPE)

@@ -42,6 +42,11 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def mention_notes(error: BaseException) -> None:
+    for note in getattr(error, "__notes__", ()):
+        tell(printable(note))
+
+
 def mention_warnings(warnings: Sequence[Diagnostic]) -> None:
     if warnings:
         tell(one_line(warnings))
@@ -78,6 +83,7 @@ def report_error(
         result["diagnostics"] = [each.as_dict() for each in found]
     else:
         tell("\n".join(map(printable, f"error: {error}".split("\n"))))
+    mention_notes(error)
     if as_json:
         print_json(result)
     if isinstance(error, ToolError):

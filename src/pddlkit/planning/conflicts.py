@@ -10,7 +10,7 @@ from pddlkit.grounding.conditions import FALSE, TRUE, conjoin
 from pddlkit.grounding.ground_task import ConditionalEffect, GroundCondition, GroundTask
 from pddlkit.language.writer import fact_text
 from pddlkit.planning.causes import Chain
-from pddlkit.space.builder import choose_engine
+from pddlkit.space.engines import choose_engine
 from pddlkit.space.graph import Graph
 
 _SEARCH_EFFORT = 2_000_000_000  # bytes of masks combined: about two seconds

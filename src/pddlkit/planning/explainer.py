@@ -18,7 +18,7 @@ from pddlkit.planning.causes import CauseFinder, Chain
 from pddlkit.planning.conflicts import blocked_chain, smallest_conflict
 from pddlkit.planning.limits import DEFAULT_MEMORY, DEFAULT_SECONDS, Limits
 from pddlkit.planning.relaxation import Relaxation
-from pddlkit.space.builder import choose_engine
+from pddlkit.space.engines import choose_engine
 from pddlkit.space.graph import CUT, Graph, count_flag, first_goal
 
 MAX_STATES = 2_000_000

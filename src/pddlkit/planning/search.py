@@ -6,7 +6,7 @@ from pddlkit.grounding.ground_task import GroundTask
 from pddlkit.language.model import Number
 from pddlkit.planning.limits import Limits
 from pddlkit.semantics.state import Step
-from pddlkit.space.builder import choose_engine
+from pddlkit.space.engines import choose_engine
 from pddlkit.space.expander import Expander
 from pddlkit.space.graph import CUT, MOST_STATES, count_flag, first_goal, pack
 

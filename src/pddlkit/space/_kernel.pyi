@@ -9,18 +9,51 @@ class StateIndex:
     def find(self, state: memoryview) -> int:
         """The state's number, or -1."""
 
-def explore(
-    program: Program,
-    max_states: int,
-    max_bytes: int,
-    stop_at_goal: bool,
-    report: Callable[[int, int, int], None] | None,
-) -> tuple[memoryview, memoryview, memoryview, memoryview, memoryview, memoryview, bool]:
-    """States, flags, offsets, targets, actions, layers, and whether memory ran out."""
+_Arrays = tuple[memoryview, memoryview, memoryview, memoryview, memoryview, memoryview]
 
+class Search:
+    """See native/search.hpp. Its arrays are states, flags, offsets, targets, actions and layers."""
+
+    found: int
+    expanded: int
+    edges: int
+    held_edges: int
+    depth: int
+    out_of_memory: bool
+    def __init__(
+        self, program: Program, threads: int, max_states: int, stop_at_goal: bool, /
+    ) -> None: ...
+    def add_states(self, states: memoryview, /) -> None: ...
+    def begin(self, expanded: int, edges: int, layers: array[int], /) -> None: ...
+    def advance(self, max_bytes: int, max_edges: int, /) -> bool: ...
+    def take(self) -> _Arrays: ...
+    def finish(self) -> _Arrays: ...
+
+class Generator:
+    def __init__(self, program: Program, /) -> None: ...
+    def expand(
+        self, states: memoryview, max_words: int, /
+    ) -> tuple[memoryview, memoryview, memoryview, memoryview]:
+        """Flags, degrees, actions and successors of the first states, up to the words."""
+
+class StateSet:
+    def __init__(self, width: int, /) -> None: ...
+    def __len__(self) -> int: ...
+    def intern(self, states: memoryview, /) -> memoryview: ...
+    def states_from(self, first: int, /) -> memoryview: ...
+
+def possible_pairs(program: Program, most_steps: int, /) -> memoryview: ...
+def recode(
+    states: memoryview, old_width: int, new_width: int, pieces: array[int], rows: memoryview, /
+) -> memoryview: ...
 def goal_mask(program: Program, states: memoryview) -> memoryview: ...
 def goal_distances(
-    offsets: memoryview, targets: memoryview, flags: memoryview, max_bytes: int
+    offsets: memoryview,
+    targets: memoryview,
+    flags: memoryview,
+    threads: int,
+    max_bytes: int,
+    report: Callable[[], None] | None,
 ) -> memoryview: ...
 def least_costs(
     offsets: memoryview, targets: memoryview, flags: memoryview, weights: memoryview

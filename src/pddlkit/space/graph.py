@@ -1,5 +1,6 @@
 """What an engine produces: flat arrays, the same whichever engine made them."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol
@@ -15,14 +16,27 @@ CUT = 2
 DEAD_END = -1
 MOST_STATES = 3 << 30
 
+ARRAYS = ("states", "flags", "offsets", "targets", "actions", "layers")
+
 _CHUNK = 1 << 13
+
+
+class Decoder(Protocol):
+    """From states as the kernel packed them to `width` words with a bit for each fact."""
+
+    width: int
+
+    def some(self, codes: memoryview) -> memoryview: ...
+
+    def all(self, codes: memoryview) -> memoryview:
+        """The same, remembered."""
 
 
 class Graph(NamedTuple):
     """The edges of state `s` are those from `offsets[s]` up to `offsets[s + 1]`."""
 
-    states: memoryview
-    """uint64, `width` for each state. Bit `i`, from the lowest of the first word, is fact `i`."""
+    codes: memoryview
+    """uint64: the `states` themselves, or what the `decoder` makes them from."""
     flags: memoryview
     """uint8 for each state: `GOAL` and `CUT`."""
     offsets: memoryview
@@ -34,14 +48,21 @@ class Graph(NamedTuple):
     layers: memoryview
     """uint64: the first state of each depth."""
     out_of_memory: bool
+    decoder: Decoder | None = None
+
+    @property
+    def states(self) -> memoryview:
+        """uint64, `width` for each state. Bit `i`, from the first word's lowest, is fact `i`."""
+        return self.decoder.all(self.codes) if self.decoder else self.codes
 
     @property
     def width(self) -> int:
-        return len(self.states) // len(self.flags)
+        return self.decoder.width if self.decoder else len(self.codes) // len(self.flags)
 
     def packed(self, number: int) -> int:
-        width = self.width
-        return int.from_bytes(self.states[number * width : (number + 1) * width], "little")
+        size = len(self.codes) // len(self.flags)
+        own = self.codes[number * size : (number + 1) * size]
+        return int.from_bytes(self.decoder.some(own) if self.decoder else own, "little")
 
     def depth(self, number: int) -> int:
         return bisect_right(self.layers, number) - 1
@@ -91,13 +112,16 @@ class Engine(Protocol):
         budget: MemoryBudget,
         progress: ProgressCallback | None,
         stop_at_goal: bool = False,
+        threads: int | None = None,
     ) -> Graph:
         """With `stop_at_goal`, the result is the prefix that ends with the first goal state."""
 
     def goal_mask(self, task: GroundTask, graph: Graph) -> memoryview:
         """uint8 for each state: 1 where the task's goal holds."""
 
-    def goal_distances(self, graph: Graph, budget: MemoryBudget) -> memoryview:
+    def goal_distances(
+        self, graph: Graph, budget: MemoryBudget, threads: int | None = None
+    ) -> memoryview:
         """int32 for each state of a complete graph: the steps to a goal, or `DEAD_END`."""
 
     def least_costs(self, graph: Graph, weights: memoryview) -> tuple[memoryview, memoryview]:
@@ -108,6 +132,14 @@ class Engine(Protocol):
 
     def state_finder(self, graph: Graph) -> Callable[[int], int | None]:
         """A function from a packed state to its number."""
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def words_for(bits: int) -> int:
+    return max(1, -(-bits // 64))
 
 
 def pack(facts: Iterable[int]) -> int:

@@ -1,4 +1,4 @@
-"""The engine that needs no compiler. Its arrays equal the kernel's, byte for byte."""
+"""The engine that needs no compiler. Its graphs equal the kernel's, array for array."""
 
 import time
 from array import array
@@ -32,6 +32,7 @@ def explore(
     budget: MemoryBudget,
     progress: ProgressCallback | None,
     stop_at_goal: bool = False,
+    threads: int | None = None,
 ) -> Graph:
     search = _Search(task, max_states)
     budget.require(0, "starting the search")
@@ -56,7 +57,7 @@ def goal_mask(task: GroundTask, graph: Graph) -> memoryview:
     return memoryview(bytes(expander.holds(task.goal, expander.derive(state)) for state in states))
 
 
-def goal_distances(graph: Graph, budget: MemoryBudget) -> memoryview:
+def goal_distances(graph: Graph, budget: MemoryBudget, threads: int | None = None) -> memoryview:
     count, offsets, targets = len(graph.flags), graph.offsets, graph.targets
     degrees = array("Q", [0]) * (count + 1)
     for target in targets:

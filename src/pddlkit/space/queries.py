@@ -14,7 +14,7 @@ from pddlkit.language.condition import parse_condition
 from pddlkit.language.logic import conjuncts
 from pddlkit.language.model import Atom, Condition, Not
 from pddlkit.space.edges import outgoing
-from pddlkit.space.graph import DEAD_END
+from pddlkit.space.graph import ARRAYS, DEAD_END
 from pddlkit.space.probabilities import Probabilities, by_action
 
 if TYPE_CHECKING:
@@ -50,15 +50,17 @@ class Queries:
     def __init__(self, space: "TransitionSystem") -> None:
         self._space = space
         graph = space.graph
-        self.arrays = {
-            name: np.asarray(view) for name, view in zip(graph._fields[:6], graph[:6], strict=True)
-        }
-        self.arrays["states"] = self.arrays["states"].reshape(space.num_states, graph.width)
-        if space.goal_distances is not None:
-            self.arrays["goal_distances"] = np.asarray(space.goal_distances)
-        self._offsets = self.arrays["offsets"].view(np.int64)
-        self._targets = self.arrays["targets"]
-        self._distances = self.arrays.get("goal_distances")
+        self._offsets = np.asarray(graph.offsets).view(np.int64)
+        self._targets, self._actions = np.asarray(graph.targets), np.asarray(graph.actions)
+        distances = space.goal_distances
+        self._distances = None if distances is None else np.asarray(distances)
+
+    @cached_property
+    def arrays(self) -> dict[str, Array]:
+        graph = self._space.graph
+        arrays = {name: np.asarray(getattr(graph, name)) for name in ARRAYS}
+        arrays["states"] = arrays["states"].reshape(-1, graph.width)
+        return arrays if self._distances is None else arrays | {"goal_distances": self._distances}
 
     def matching(self, condition: str | Condition) -> Array:
         """For each state, whether it satisfies a PDDL condition."""
@@ -97,7 +99,7 @@ class Queries:
 
     def edge(self, number: int) -> tuple[int, str, int]:
         source = int(np.searchsorted(self._offsets, number, side="right")) - 1
-        action = self._space.ground_task.actions[int(self.arrays["actions"][number])]
+        action = self._space.ground_task.actions[int(self._actions[number])]
         return source, action.label, int(self._targets[number])
 
     def states_per_depth(self) -> list[int]:
@@ -105,7 +107,7 @@ class Queries:
         return [
             int(count)
             for count in np.diff(
-                self.arrays["layers"].view(np.int64), append=self._space.num_states
+                np.asarray(self._space.graph.layers).view(np.int64), append=self._space.num_states
             )
         ]
 
@@ -171,7 +173,7 @@ class Queries:
         )
         if probabilities:
             chances = np.array(by_action(probabilities, space.task, space.ground_task.actions))[
-                self.arrays["actions"]
+                self._actions
             ]
             with np.errstate(over="ignore"):
                 weights = np.divide(
@@ -187,11 +189,12 @@ class Queries:
     def edge_costs(self, first: int, end: int) -> Array:
         """Of the edges out of the states from `first` up to `end`."""
         space, offsets = self._space, self._offsets[first : end + 1]
-        actions = self.arrays["actions"][offsets[0] : offsets[-1]]
+        actions = self._actions[offsets[0] : offsets[-1]]
         costs: Array = self._action_costs[actions]
         for number, action in self._conditionally_costly:
             part = space.graph._replace(
-                states=self.arrays["states"][first:end].ravel().data,
+                codes=self.arrays["states"][first:end].ravel().data,
+                decoder=None,
                 flags=space.graph.flags[first:end],
             )
             for effect in (effect for effect in action.conditional if effect.cost):

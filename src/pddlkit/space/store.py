@@ -7,7 +7,7 @@ damaged reaches the kernel.
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -29,14 +29,28 @@ from pddlkit.language.model import Task
 from pddlkit.language.reader import parse
 from pddlkit.language.source import FilePath
 from pddlkit.language.writer import domain_text, problem_text
-from pddlkit.space.builder import choose_engine
-from pddlkit.space.graph import Graph
+from pddlkit.space.engines import choose_engine
+from pddlkit.space.graph import ARRAYS, Graph
 from pddlkit.space.system import TransitionSystem
 
 FORMAT = "pddlkit-space"
 FORMAT_VERSION = 1
 
-_MANIFEST, _GROUND = "manifest.json", "ground.json"
+MANIFEST, GROUND = "manifest.json", "ground.json"
+# Only while it is being built: see draft.py.
+CHECKPOINT, PARTIAL = "checkpoint.json", "partial"
+RESERVE, SCRATCH, MARK = ".reserve", ".scratch", ".mark"
+_SIGNS_OF_DAMAGE = (
+    OSError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    EOFError,
+    SyntaxError,
+    TokenError,
+    RecursionError,
+)
 _TYPES = {
     "states": "<u8",
     "flags": "|u1",
@@ -53,12 +67,15 @@ def check_target(path: FilePath) -> None:
     target = Path(path)
     if not target.is_dir():
         check_writable(path)
-    allowed = {_MANIFEST, _GROUND, *(f"{name}.npy" for name in _TYPES), ".DS_Store"}
+    allowed = {MANIFEST, GROUND, *(f"{name}.npy" for name in _TYPES), ".DS_Store"}
+    allowed |= {CHECKPOINT, RESERVE, SCRATCH, MARK}
+    if (target / PARTIAL).is_dir() and set(os.listdir(target / PARTIAL)) <= allowed:
+        allowed.add(PARTIAL)
     held = set(os.listdir(target)) if target.is_dir() else set()
     is_store = held <= allowed and (
-        _MANIFEST not in held
-        or FORMAT.encode() in (target / _MANIFEST).read_bytes()[:40]
-        or _GROUND in held
+        MANIFEST not in held
+        or FORMAT.encode() in (target / MANIFEST).read_bytes()[:40]
+        or GROUND in held
     )
     if target.is_file() or not is_store:
         raise InputError(f"cannot write {path}: it holds something other than a store")
@@ -66,26 +83,34 @@ def check_target(path: FilePath) -> None:
 
 def save(space: TransitionSystem, path: FilePath) -> None:
     check_target(path)
-    task, ground = space.task, space.ground_task
-    sources = [source.text for source in task.sources] or [
-        domain_text(task.domain),
-        problem_text(task.problem),
-    ]
     with atomic_folder(path) as folder:
-        files: dict[str, object] = {f"{name}.npy": array for name, array in space.arrays().items()}
-        files[_GROUND] = vars(ground)
-        manifest = {
+        files = {f"{name}.npy": array for name, array in space.arrays().items()}
+        files[GROUND] = encoded(vars(space.ground_task))
+        checksums = {name: write_file(folder / name, content) for name, content in files.items()}
+        write_file(
+            folder / MANIFEST,
+            manifest_text(space.task, space.ground_task, space.summary(), checksums),
+        )
+
+
+def manifest_text(
+    task: Task, ground: GroundTask, summary: Mapping[str, object], checksums: Mapping[str, int]
+) -> memoryview:
+    sources = [source.text for source in task.sources]
+    domain, problem = sources or (domain_text(task.domain), problem_text(task.problem))
+    return with_checksum(
+        {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
-            **space.summary(),
+            **summary,
             "facts": ground.facts,
             "static_facts": ground.static_facts,
             "actions": [action.label for action in ground.actions],
-            "domain": sources[0],
-            "problem": sources[1],
-            "crc32": {name: _write(folder / name, content) for name, content in files.items()},
+            "domain": domain,
+            "problem": problem,
+            "crc32": checksums,
         }
-        _write(folder / _MANIFEST, manifest | {"manifest_crc32": _checksum(_encoded(manifest))})
+    )
 
 
 def open_space(path: FilePath) -> TransitionSystem:
@@ -96,26 +121,24 @@ def open_space(path: FilePath) -> TransitionSystem:
 class _StoredSystem(TransitionSystem):
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        if not (folder / _MANIFEST).is_file():
+        if not (folder / MANIFEST).is_file():
+            if (folder / CHECKPOINT).is_file():
+                raise InputError(f"the build of {folder} is under way, or was killed; see --resume")
             raise InputError(f"{folder} is no store; 'pddlkit build -o NAME.space' writes one")
         self.backend = choose_engine()
-        with self._reading(_MANIFEST):
-            self._manifest = manifest = json.loads((folder / _MANIFEST).read_bytes())
-            if manifest["format_version"] > FORMAT_VERSION:
-                raise InputError(f"{folder} was written by a newer pddlkit; upgrade to open it")
-            if manifest.pop("manifest_crc32") != _checksum(_encoded(manifest)):
-                raise ValueError("its checksum differs")
+        with reading(self._folder, MANIFEST):
+            self._manifest = read_checked(folder / MANIFEST)
         # Everything is mapped now, so that it stays whole if the store is replaced meanwhile.
         self._mapped = {}
         for name in (name for name in _TYPES if self.complete or name != "goal_distances"):
-            with self._reading(f"{name}.npy"):
+            with reading(self._folder, f"{name}.npy"):
                 self._mapped[name] = array = np.load(
                     folder / f"{name}.npy", mmap_mode="r", allow_pickle=False
                 )
                 if array.dtype.str not in _TYPES[name].split() or not array.flags.c_contiguous:
                     raise ValueError("it has the wrong type")
-        with self._reading(_GROUND):
-            self._ground = np.memmap(folder / _GROUND, mode="r")
+        with reading(self._folder, GROUND):
+            self._ground = np.memmap(folder / GROUND, mode="r")
 
     @property
     def complete(self) -> bool:
@@ -152,12 +175,12 @@ class _StoredSystem(TransitionSystem):
 
     @cached_property
     def ground_task(self) -> GroundTask:  # type: ignore[override]
-        with self._reading(_GROUND):
-            return _ground_task(json.loads(self._verified(_GROUND, self._ground).tobytes()))
+        with reading(self._folder, GROUND):
+            return _ground_task(json.loads(self._verified(GROUND, self._ground).tobytes()))
 
     @cached_property
     def goal_distances(self) -> memoryview | None:  # type: ignore[override]
-        with self._reading("goal_distances.npy"):
+        with reading(self._folder, "goal_distances.npy"):
             array = self._mapped.get("goal_distances")
             if array is not None and (
                 array.shape != (self.num_states,) or array.max() >= self.num_states
@@ -168,10 +191,10 @@ class _StoredSystem(TransitionSystem):
     @cached_property
     def graph(self) -> Graph:  # type: ignore[override]
         views = []
-        for name in Graph._fields[:6]:
-            with self._reading(f"{name}.npy"):
+        for name in ARRAYS:
+            with reading(self._folder, f"{name}.npy"):
                 views.append(self._verified(f"{name}.npy", self._mapped[name]))
-        with self._reading("the graph"):
+        with reading(self._folder, "the graph"):
             self._check_structure()
         states, flags, offsets, targets, actions, layers = views
         return Graph(states, flags, offsets, targets, actions, layers, out_of_memory=False)
@@ -208,31 +231,40 @@ class _StoredSystem(TransitionSystem):
 
     def _verified(self, name: str, array: Any) -> memoryview:
         flat: memoryview = np.asarray(array).reshape(-1).data
-        if _checksum(flat) != self._manifest["crc32"][name]:
+        if checksum(flat) != self._manifest["crc32"][name]:
             raise ValueError("its checksum differs")
         return flat
 
-    @contextmanager
-    def _reading(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except (
-            OSError,
-            ValueError,
-            TypeError,
-            LookupError,
-            AttributeError,
-            EOFError,
-            SyntaxError,
-            TokenError,
-            RecursionError,
-        ) as error:
-            raise InputError(
-                f"{self._folder} is damaged: {name}: {error}; build it again"
-            ) from error
+
+@contextmanager
+def reading(folder: Path, name: str) -> Iterator[None]:
+    try:
+        yield
+    except _SIGNS_OF_DAMAGE as error:
+        raise InputError(f"{folder} is damaged: {name}: {error}; build it again") from error
 
 
-def _write(path: Path, content: object) -> int:
+def is_complete(folder: Path) -> bool:
+    try:
+        return bool(read_checked(folder / MANIFEST)["complete"])
+    except (InputError, *_SIGNS_OF_DAMAGE):
+        return False
+
+
+def read_checked(path: Path) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads(path.read_bytes())
+    if content["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{path.parent} was written by a newer pddlkit; upgrade to open it")
+    if content.pop("manifest_crc32") != checksum(encoded(content)):
+        raise ValueError("its checksum differs")
+    return content
+
+
+def with_checksum(content: Mapping[str, object]) -> memoryview:
+    return encoded({**content, "manifest_crc32": checksum(encoded(content))})
+
+
+def write_file(path: Path, content: np.ndarray[Any, Any] | memoryview) -> int:
     """Returns the checksum of the data, which for an array leaves out the header."""
     with open(path, "wb") as file:
         if isinstance(content, np.ndarray):
@@ -241,19 +273,19 @@ def _write(path: Path, content: object) -> int:
             )
             data = content.reshape(-1).view(np.uint8).data
         else:
-            data = _encoded(content)
+            data = content
         for start in range(0, len(data), _BYTES_AT_ONCE):
             file.write(data[start : start + _BYTES_AT_ONCE])
         file.flush()
         os.fsync(file.fileno())
-    return _checksum(data)
+    return checksum(data)
 
 
-def _encoded(content: object) -> memoryview:
+def encoded(content: object) -> memoryview:
     return memoryview(json.dumps(content).encode())
 
 
-def _checksum(data: memoryview) -> int:
+def checksum(data: memoryview) -> int:
     checksum = 0
     for start in range(0, len(data), _BYTES_AT_ONCE):
         checksum = zlib.crc32(data[start : start + _BYTES_AT_ONCE], checksum)

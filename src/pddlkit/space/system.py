@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from pddlkit.errors import InputError
 from pddlkit.grounding.ground_task import GroundTask
@@ -25,6 +25,7 @@ from pddlkit.space.graph import (
 if TYPE_CHECKING:
     from pddlkit.space.queries import Queries
 
+Limit = Literal["states", "memory", "disk"]
 StateFacts = tuple[Fact, ...]
 """The true facts of a state, sorted: static ones included, derived ones not."""
 
@@ -34,6 +35,9 @@ class TransitionSystem:
 
     What an incomplete space cannot know is None.
     """
+
+    stopped_at: Limit | None = None
+    """The limit that `build` ran into, if it did."""
 
     def __init__(
         self,

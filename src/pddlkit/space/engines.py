@@ -1,0 +1,26 @@
+"""Which engine does the work."""
+
+from importlib.util import find_spec
+
+from pddlkit.errors import InputError
+from pddlkit.space.graph import Engine
+
+NO_KERNEL = "the compiled kernel is not installed (it needs a C++20 compiler at install time)"
+
+
+def has_kernel() -> bool:
+    return find_spec("pddlkit.space._kernel") is not None
+
+
+def choose_engine(name: str | None = None) -> Engine:
+    if name not in (None, "native", "python"):
+        raise InputError(f"there is no engine '{name}'; choose 'native' or 'python'")
+    if name != "python" and has_kernel():
+        from pddlkit.space import native_engine
+
+        return native_engine
+    if name == "native":
+        raise InputError(NO_KERNEL)
+    from pddlkit.space import python_engine
+
+    return python_engine

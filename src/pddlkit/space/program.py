@@ -1,0 +1,50 @@
+"""A ground task as the one array of integers that the kernel reads."""
+
+from array import array
+from collections.abc import Collection
+
+from pddlkit.grounding.ground_task import GroundCondition, GroundTask
+
+
+def encode(task: GroundTask) -> "array[int]":
+    """`[x]` is a count followed by that many `x`.
+
+    program   = facts derived_facts [initial] [[condition]] condition [[rule]] [action]
+    condition = [positive] [negative] [disjunction]
+    rule      = head condition [fact of the same stratum that it needs]
+    action    = condition [add] [delete] [condition [add] [delete]]
+
+    In a rule, derived facts outside the condition are counted from the first derived one.
+    """
+    stored = len(task.facts)
+    code = array("I", (stored, len(task.derived_facts)))
+
+    def lists(*numbers: Collection[int]) -> None:
+        for each in numbers:
+            code.append(len(each))
+            code.extend(each)
+
+    def conditions(each: Collection[GroundCondition]) -> None:
+        code.append(len(each))
+        for condition in each:
+            lists(*condition)
+
+    lists(task.initial)
+    code.append(len(task.disjunctions))
+    for alternatives in task.disjunctions:
+        conditions(alternatives)
+    lists(*task.goal)
+    code.append(len(task.strata))
+    for rules in task.strata:
+        heads = {rule.head for rule in rules}
+        code.append(len(rules))
+        for rule in rules:
+            code.append(rule.head - stored)
+            lists(*rule.body, [fact - stored for fact in task.positive_facts([rule.body]) & heads])
+    code.append(len(task.actions))
+    for action in task.actions:
+        lists(*action.precondition, action.adds, action.deletes)
+        code.append(len(action.conditional))
+        for effect in action.conditional:
+            lists(*effect.condition, effect.adds, effect.deletes)
+    return code

@@ -1,0 +1,108 @@
+"""Real Dask workers, in processes of their own on loopback."""
+
+import os
+import signal
+
+import numpy as np
+import pytest
+from distributed import Client
+from random_tasks import random_task
+from support import EXAMPLES, blocks, example, figures, files
+
+import pddlkit
+from pddlkit.space.cluster import link
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+BLOCKS = pddlkit.parse(*blocks(7))
+
+
+@pytest.fixture(scope="module")
+def address():
+    with link.connected("local:3") as client:
+        yield client.scheduler.address
+
+
+def canonical(space):
+    """The arrays, renumbered in the order of the states' contents."""
+    found = space.arrays()
+    order = np.lexsort(found["states"].T)
+    rank, degrees = np.argsort(order), np.diff(found["offsets"].view(np.int64))
+    edges = np.stack([np.repeat(rank, degrees), found["actions"], rank[found["targets"]]])
+    by_state = [found[name][order].tolist() for name in ("states", "flags", "goal_distances")]
+    depths = np.searchsorted(found["layers"], order, side="right").tolist()
+    return figures(space), by_state, depths, edges[:, np.lexsort(edges)].tolist()
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        BLOCKS,
+        example("lights"),
+        example("locked-door"),
+        *(pddlkit.parse(*random_task(seed)) for seed in range(8)),
+    ],
+    ids=lambda task: task.domain.name,
+)
+def test_three_workers_give_the_graph_of_one_process(address, task):
+    assert canonical(pddlkit.build(task, cluster=address)) == canonical(pddlkit.build(task))
+
+
+def test_two_local_workers_from_the_command_line(cli, tmp_path):
+    result = cli(
+        "build",
+        *files(EXAMPLES / "gripper"),
+        "--cluster",
+        "local:2",
+        "-o",
+        tmp_path / "x.space",
+        "--json",
+    )
+    assert (result.status, result.json["states"]) == (0, 88)
+    assert canonical(pddlkit.open_space(tmp_path / "x.space")) == canonical(
+        pddlkit.build(example("gripper"))
+    )
+    assert len(cli("query", tmp_path / "x.space", "--plans", "--json").json["plan"]) == 9
+
+
+def test_a_build_moves_between_one_process_and_the_cluster(address, tmp_path):
+    options = {"store": tmp_path / "x.space", "resume": True}
+    for cap, cluster in ((700, None), (9000, address), (30_000, None), (50_000, address)):
+        space = pddlkit.build(BLOCKS, max_states=cap, cluster=cluster, **options)
+        assert (space.num_states, space.stopped_at) == (cap, "states")
+    assert canonical(pddlkit.build(BLOCKS, **options)) == canonical(pddlkit.build(BLOCKS))
+
+
+def test_a_worker_that_does_not_share_the_folder(address, monkeypatch):
+    monkeypatch.setattr("pddlkit.space.draft.Draft.mark", lambda _, token: token)
+    with pytest.raises(pddlkit.InputError, match="does not see"):
+        pddlkit.build(example(), cluster=address)
+
+
+def test_a_killed_worker_leaves_a_store_that_resumes(address, tmp_path):
+    with Client(address, set_as_default=False) as client:
+        victims = list(client.run(os.getpid).values())[:1]
+
+    def progress(now):
+        if now.states > 5000 and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    options = {"store": tmp_path / "x.space", "cluster": address}
+    with pytest.raises(pddlkit.ToolError, match="was lost"):
+        pddlkit.build(BLOCKS, progress=progress, **options)
+    kept = pddlkit.open_space(tmp_path / "x.space")
+    assert (kept.complete, kept.num_states > 1000) == (False, True)
+    assert canonical(pddlkit.build(BLOCKS, resume=True, **options)) == canonical(
+        pddlkit.build(BLOCKS)
+    )
+
+
+@pytest.mark.parametrize(
+    ("cluster", "status"), [("local:0", 2), ("local:many", 2), ("nonsense://x", 4)]
+)
+def test_bad_addresses(cli, cluster, status, tmp_path):
+    assert (
+        cli("build", *files(EXAMPLES), "--cluster", cluster, "-o", tmp_path / "x.space").status
+        == status
+    )
+    assert not os.listdir(tmp_path)
