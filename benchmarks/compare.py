@@ -19,6 +19,17 @@ SPEED_SUITE = [
     "sokoban-opt11-strips/p02",
     "miconic-simpleadl/s10-0",
 ]
+# The next largest tasks with known spaces, and two with derived predicates or thousands of actions.
+OTHER_TASKS = [
+    "logistics00/probLOGISTICS-4-0",
+    "zenotravel/p03",
+    "rovers/p02",
+    "mystery/prob01",
+    "visitall-opt11-strips/problem04-full",
+    "depot/p02",
+    "psr-middle/p01-s17-n2-l2-f30",
+    "tidybot-opt11-strips/p01",
+]
 GROUNDING_SUITE = ["satellite/p30-HC-pfile10", "logistics98/prob28", "rovers/p40"]
 
 PDDLKIT = [sys.executable, "-m", "pddlkit", "build", "--json"]
@@ -40,7 +51,7 @@ def compare_spaces(options: argparse.Namespace) -> None:
         "Task", "States", "pddlkit s", "mymyr s", "Speed", "pddlkit MB", "mymyr MB", "Memory"
     )
     speeds, memories = [], []
-    for name in options.task or SPEED_SUITE:
+    for name in options.task or (OTHER_TASKS if options.suite == "others" else SPEED_SUITE):
         files, threads = task_files(options, name), str(options.threads)
         commands = [
             [*PDDLKIT, *files, "--threads", threads],
@@ -86,14 +97,19 @@ def program(name: str) -> str:
 
 
 def main() -> None:
-    suites = {"spaces": compare_spaces, "grounding": compare_grounding, "start-up": time_start_up}
+    suites = {
+        "spaces": compare_spaces,
+        "others": compare_spaces,
+        "grounding": compare_grounding,
+        "start-up": time_start_up,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("suite", choices=suites)
     add("--data", type=Path, default=Path(), help="a clone of aibasel/downward-benchmarks")
     add("--peer-python", type=program, default=sys.executable, help="a Python that has the peers")
     add("--task", action="append", help="FOLDER/PROBLEM to run in place of the suite")
-    add("--threads", type=int, default=1)
+    add("--threads", type=int, default=2)
     add("--repeats", type=int, default=3)
     options = parser.parse_args()
     suites[options.suite](options)

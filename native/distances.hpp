@@ -48,6 +48,19 @@ Distance least(const Distance* values, size_t count) {
   return best;
 }
 
+// A bit for each of the first sixteen, or `count`, bytes that has the value.
+inline unsigned equal_bytes(const uint8_t* bytes, size_t count, uint8_t value) {
+#ifdef PDDLKIT_SSE2
+  if (count >= 16)
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(
+        _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)), _mm_set1_epi8(value)));
+#endif
+  unsigned found = 0;
+  for (size_t at = 0; at < std::min<size_t>(count, 16); ++at)
+    found |= (shared(bytes[at]).load(std::memory_order_relaxed) == value) << at;
+  return found;
+}
+
 // Whether a distance fell. The type's greatest value stands for any that does not fit.
 template <class Distance>
 bool relax(Edges edges, size_t first, size_t end, Distance* distances,
@@ -73,29 +86,79 @@ bool relax(Edges edges, size_t first, size_t end, Distance* distances,
   return fell;
 }
 
-// Reports after about every `window` bytes of edges, so that the caller can unmap them.
-template <class Distance>
-bool sweep(Edges edges, bool downward, Distance* distances, size_t threads, size_t window,
-           Monitor& monitor) {
-  const size_t count = edges.states(), per_state = 8 + 4 * edges.targets.size() / count;
-  const size_t block = 1 + (size_t{1} << 16) / per_state,
-               step = sizeof(Distance) == 1 ? 1 + block / 16 : 1;
-  std::atomic<bool> fell = false;
-  for (size_t done = 0, size; done < count; done += size) {
-    size = std::min(count - done, 1 + window / per_state);
-    for_each_block(size, block, threads, [&](size_t first, size_t end) {
-      std::vector<Distance> near;
-      bool any = false;
-      for (size_t from = done + first; from < done + end; from += step) {
-        const size_t to = std::min(from + step, done + end);
-        any |= relax(edges, downward ? count - to : from, downward ? count - from : to, distances,
-                     near);
-      }
-      if (any) fell = true;
-    });
-    monitor.report();
+// A pass over all states in order, by several threads.
+struct Passes {
+  Edges edges;
+  size_t threads;
+  size_t window;  // it reports after about that many bytes of edges, so that they can be unmapped
+  Monitor& monitor;
+
+  size_t bytes_per_state() const { return 8 + 4 * edges.targets.size() / edges.states(); }
+
+  // Whether `work(first, end)` is true of any block.
+  template <class Work>
+  bool any(Work work) const {
+    const size_t count = edges.states(), block = 1 + (size_t{1} << 16) / bytes_per_state();
+    std::atomic<bool> found = false;
+    for (size_t done = 0, size; done < count; done += size) {
+      size = std::min(count - done, 1 + window / bytes_per_state());
+      for_each_block(size, block, threads, [&](size_t first, size_t end) {
+        if (work(done + first, done + end)) found = true;
+      });
+      monitor.report();
+    }
+    return found;
   }
-  return fell;
+};
+
+template <class Distance>
+bool sweep(const Passes& passes, bool downward, Distance* distances) {
+  const size_t count = passes.edges.states();
+  // Long distances need each state to see what the one before it has just learnt.
+  const size_t step = sizeof(Distance) == 1 ? 1 + 4096 / passes.bytes_per_state() : 1;
+  return passes.any([&](size_t first, size_t end) {
+    std::vector<Distance> near;
+    bool fell = false;
+    for (size_t from = first; from < end; from += step) {
+      const size_t to = std::min(from + step, end);
+      fell |= relax(passes.edges, downward ? count - to : from, downward ? count - from : to,
+                    distances, near);
+    }
+    return fell;
+  });
+}
+
+// Where every step can be undone, a search forward from the goals finds the distances at once.
+// Each state confirms the distance that it was given by an edge of its own, so success leaves
+// upper bounds; false means that some state could not.
+inline bool spread_forward(const Passes& passes, uint8_t* distances) {
+  const uint64_t* const offsets = passes.edges.offsets.data();
+  const StateId* const targets = passes.edges.targets.data();
+  std::atomic<bool> refuted = false;
+  const auto spread = [&](uint8_t steps, size_t first, size_t end) {
+    std::vector<StateId> level(end - first + 1);
+    size_t count = 0;
+    for (size_t state = first; state < end; state += 16)
+      for (unsigned at = equal_bytes(distances + state, end - state, steps); at; at &= at - 1)
+        level[count++] = static_cast<StateId>(state + std::countr_zero(at));
+    for (size_t index = 0; index < count; ++index) prefetch(&offsets[level[index]]);
+    for (size_t index = 0; index < count; ++index) prefetch(targets + offsets[level[index]]);
+    for (size_t index = 0; index < count && !refuted; ++index) {
+      uint8_t nearest = 255;
+      for (size_t edge = offsets[level[index]], last = offsets[level[index] + size_t{1}];
+           edge < last; ++edge) {
+        std::atomic<uint8_t>& other = shared(distances[targets[edge]]);
+        const uint8_t known = other.load(std::memory_order_relaxed);
+        nearest = std::min(nearest, known);
+        other.store(std::min<uint8_t>(known, steps + 1), std::memory_order_relaxed);
+      }
+      if (steps && nearest >= steps) refuted = true;
+    }
+    return count > 0;
+  };
+  for (uint8_t steps = 0; steps < 255 && !refuted; ++steps)
+    if (!passes.any([&](size_t first, size_t end) { return spread(steps, first, end); })) break;
+  return !refuted;
 }
 
 // Gives each edge a place in the order of targets, and returns where each target's places start.
@@ -147,11 +210,16 @@ inline Buffer<uint32_t> goal_distances(Edges edges, std::span<const uint8_t> fla
   // With the edges themselves, which may be mapped from a file.
   const bool reversal_fits = 26 * count + 8 * edges.targets.size() + 4 * kHugePage <= max_bytes;
   Buffer<uint8_t> small(count);
-  std::ranges::transform(flags, small.data(), [](uint8_t flag) { return flag & kGoal ? 0 : 255; });
+  const auto start_afresh = [&] {
+    std::ranges::transform(flags, small.data(),
+                           [](uint8_t flag) { return flag & kGoal ? 0 : 255; });
+  };
+  const Passes passes{edges, threads, window, monitor};
+  start_afresh();
+  if (!spread_forward(passes, small.data())) start_afresh();
   bool settled = false;
-  for (int sweeps = 0; !settled && (sweeps < kSweepsWorthTrying || !reversal_fits); ++sweeps) {
-    settled = !sweep(edges, sweeps % 2 == 0, small.data(), threads, window, monitor);
-  }
+  for (int sweeps = 0; !settled && (sweeps < kSweepsWorthTrying || !reversal_fits); ++sweeps)
+    settled = !sweep(passes, sweeps % 2 == 0, small.data());
   settled = settled && !std::memchr(small.data(), 254, count);
   Buffer<uint32_t> distances(count);
   for_each_block(count, 1 << 16, threads, [&](size_t first, size_t end) {
@@ -167,7 +235,7 @@ inline Buffer<uint32_t> goal_distances(Edges edges, std::span<const uint8_t> fla
   } catch (const std::bad_alloc&) {  // it allocates before it writes, so sweeps can go on
   }
   for (bool downward = true; !settled; downward = !downward)
-    settled = !sweep(edges, downward, distances.data(), threads, window, monitor);
+    settled = !sweep(passes, downward, distances.data());
   return distances;
 }
 

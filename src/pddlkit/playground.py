@@ -1,10 +1,9 @@
 """What the browser playground calls. It runs under Pyodide, with the standard library alone."""
 
 import json
-from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Any
 
 from pddlkit.errors import InputError, PddlkitError
@@ -90,10 +89,9 @@ class Playground:
         return {"notes": notes, "facts": facts, "successors": successors[:_MOST_LISTED]}
 
     def export(self, suffix: str) -> str:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, f"space.{suffix}")
-            write(self._space, path, _MEMORY)
-            return b64encode(path.read_bytes()).decode()
+        path = str(Path(gettempdir(), f"space.{suffix}"))
+        write(self._space, path, _MEMORY)
+        return path
 
     def ask(self, story: str, question: str) -> dict[str, Any]:
         from pddlkit.mind import Mind, trace
@@ -126,7 +124,7 @@ class Playground:
         seconds = _SECONDS_TO_EXPLAIN[space.complete]
         found = explain(space.task, time_limit=seconds, max_memory=_MEMORY)
         if found.kind == "solvable":
-            return "There is a plan, but it leads beyond the limit."
+            return "There is a plan, but it leads beyond the limit; raise that to see it."
         if found.kind == "unknown" and space.complete:
             return "There is no plan: no reachable state is a goal."
         return str(found)
@@ -136,7 +134,7 @@ def _limit_note(space: TransitionSystem) -> str:
     limit = "the browser's memory" if space.stopped_at == "memory" else "the limit"
     return (
         f"Stopped at {limit}. This is a closed prefix: the first {space.num_states:,} states and "
-        f"the transitions among them, with transitions missing from {space.num_cut_states:,}."
+        f"the transitions among them; {space.num_cut_states:,} of them lead further."
     )
 
 

@@ -59,7 +59,7 @@ def visit(browser, origin):
 def page(visit, origin):
     page, requests, errors = visit
     page.get_by_role("tab", name="Transition system").click()
-    page.select_option("#examples", index=1)
+    page.select_option("#examples", label="Two hosts")
     page.fill("#cap", "6000")
     yield page
     assert any(url.endswith("pyodide.asm.wasm") for url in requests)  # workers are recorded too
@@ -83,7 +83,7 @@ def drop(page, *texts):
     page.dispatch_event(
         "#domain .cm-content", "drop", {"dataTransfer": page.evaluate_handle(files, texts)}
     )
-    expect(page.locator("#examples")).to_have_value("-1")
+    expect(page.locator("#examples")).to_have_value("own")
 
 
 @pytest.mark.parametrize(
@@ -138,6 +138,9 @@ def test_a_broken_file_gives_a_located_error(page):
     expect(page.locator("#domain .cm-lintRange-error")).to_have_text("exposd")
     build(page)
     expect(page.locator("#message")).to_contain_text("The domain, line 15")
+    page.select_option("#examples", label="Gripper")
+    page.select_option("#examples", label="Your own")
+    expect(page.locator("#domain .cm-lintRange-error")).to_have_text("exposd")
 
 
 def test_the_cap_and_cancelling(page):

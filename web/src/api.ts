@@ -50,8 +50,8 @@ export interface Python {
   build(domain: string, problem: string, maxStates: number): Space;
   picture(around: number): string;
   state(number: number): { notes: string[]; facts: string[]; successors: [string, number][] };
-  /** In base 64. */
-  export(suffix: string): string;
+  /** Python names a file, which the worker reads. */
+  export(suffix: string): Blob;
   ask(
     story: string,
     question: string,

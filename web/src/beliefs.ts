@@ -7,6 +7,7 @@ import type { Remote } from "./remote";
 export async function ask(python: Remote<Python>, story: string, question: string): Promise<void> {
   byId("answer").replaceChildren(make("p", "quiet", "Reading…"));
   byId("timeline").replaceChildren();
+  byId("old-answer").hidden = true;
   try {
     show(await python.call("ask", story, question));
   } catch (error) {
@@ -16,7 +17,7 @@ export async function ask(python: Remote<Python>, story: string, question: strin
 
 function show({ answer, people, events, unread }: ReturnType<Python["ask"]>): void {
   const reasons = answer
-    ? [answer.remark, ...answer.evidence.map((event) => `because ${event}`)]
+    ? [answer.remark, ...answer.evidence.map((event) => `Because of event ${event}`)]
     : [];
   byId("answer").replaceChildren(
     ...(answer ? [make("strong", "", answer.answer ?? "Cannot tell")] : []),
@@ -25,6 +26,7 @@ function show({ answer, people, events, unread }: ReturnType<Python["ask"]>): vo
   );
   const heads = ["#", "Event", "Seen by", ...people.map((person) => `${person} believes`)];
   byId("timeline").replaceChildren(
+    make("caption", "quiet", "A belief is bold where it is new."),
     make("tr", "", ...heads.map((text) => make("th", "", text))),
     ...events.map((event) => row(event, people)),
   );

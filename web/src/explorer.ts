@@ -1,7 +1,7 @@
 /** Building a space, and walking through it. */
 
 import type { FileName, Python, Space } from "./api";
-import { byId, download, fillList, fromBase64, link, make, messageOf, showText } from "./dom";
+import { byId, download, fillList, link, make, messageOf, showText } from "./dom";
 import { GraphView } from "./graph";
 import { Cancelled, type Remote } from "./remote";
 
@@ -11,6 +11,7 @@ export class Explorer {
   private built?: { files: Files; space: Space };
   private trail: number[] = [];
   private step = 0;
+  private isDrawn = false;
   private graph = new GraphView((state) => this.visit(state));
 
   constructor(private python: Remote<Python>) {
@@ -39,8 +40,10 @@ export class Explorer {
     if (!byId("busy").hidden) return;
     this.built = undefined;
     this.graph.clear();
+    this.isDrawn = false;
+    if (byId("result").contains(document.activeElement)) byId("build").focus();
     showText("message", null);
-    showText("progress", "Starting");
+    showText("progress", "Waiting for Python");
     byId("result").hidden = byId("empty").hidden = byId("stale").hidden = true;
     byId("busy").hidden = false;
     const building = this.python.call("build", files.domain, files.problem, cap);
@@ -82,7 +85,6 @@ export class Explorer {
     byId<HTMLInputElement>("state").max = String(space.states - 1);
     byId("result").hidden = false;
     this.visit(0);
-    if (space.whole) this.reporting(this.draw(0));
   }
 
   private stepTo(step: number): void {
@@ -98,13 +100,15 @@ export class Explorer {
     byId("plan")
       .querySelectorAll("button")
       .forEach((button, index) => (button.ariaCurrent = String(index + 1 === onPlan)));
+    const current = byId("plan").children[onPlan - 1] as HTMLElement | undefined;
+    if (current) byId("plan").scrollTop = current.offsetTop - byId("plan").clientHeight / 2;
     byId("previous").ariaDisabled = String(this.step === 0);
     byId("next").ariaDisabled = String(this.step === route.length - 1);
     byId("back").ariaDisabled = String(this.trail.length < 2);
     byId<HTMLInputElement>("state").value = String(state);
     this.reporting(this.describe(state));
-    if (whole) this.graph.mark(state);
-    else this.reporting(this.draw(state));
+    this.graph.mark(state);
+    if (!whole || !this.isDrawn) this.reporting(this.draw(state));
   }
 
   private async describe(state: number): Promise<void> {
@@ -121,21 +125,30 @@ export class Explorer {
 
   private async draw(state: number): Promise<void> {
     showText("drawing", "Drawing…");
+    this.isDrawn = true;
     try {
       await this.graph.draw(await this.python.call("picture", state));
     } catch (error) {
-      if (!(error instanceof Cancelled)) showText("drawing", null);
-      throw error;
+      if (error instanceof Cancelled) return;
+      showText("drawing", null);
+      this.isDrawn = false;
+      throw new Error(`No picture: ${messageOf(error)}`);
     }
     showText("drawing", this.built?.space.whole ? null : `Around state ${state}`);
-    if (!this.built?.space.whole || this.trail.length > 1) this.graph.mark(this.trail.at(-1)!);
   }
 
   private async export(suffix: string): Promise<void> {
     if (suffix === "svg" && !this.graph.svg) throw new Error("There is no picture yet.");
-    const content =
-      suffix === "svg" ? this.graph.svg : fromBase64(await this.python.call("export", suffix));
-    download(`space.${suffix}`, content);
+    if (!byId("preparing").hidden) return;
+    byId("preparing").hidden = false;
+    try {
+      download(
+        `space.${suffix}`,
+        suffix === "svg" ? this.graph.svg : await this.python.call("export", suffix),
+      );
+    } finally {
+      byId("preparing").hidden = true;
+    }
   }
 
   private async reporting(work: Promise<void>): Promise<void> {

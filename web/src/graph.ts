@@ -5,7 +5,7 @@ import { byId } from "./dom";
 import { Remote } from "./remote";
 
 const LAYOUT_SECONDS = 30;
-const READABLE = 0.7;
+const READABLE = 0.55;
 const PAN: Record<string, [number, number]> = {
   ArrowLeft: [60, 0],
   ArrowRight: [-60, 0],
@@ -17,16 +17,20 @@ const PAN: Record<string, [number, number]> = {
 export class GraphView {
   svg = "";
 
+  private marked = 0;
+  private unplaced = false;
   private frame = byId<SVGSVGElement>("graph");
   private layer = this.frame.querySelector("g")!;
   private selection = select(this.frame);
-  private zoom = zoom<SVGSVGElement, unknown>().scaleExtent([0.02, 4]);
+  private zoom = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 4]);
   private layout = new Remote<Layout>(
     () => new Worker(new URL("./layout.worker.ts", import.meta.url), { type: "module" }),
   );
 
   constructor(onSelect: (state: number) => void) {
     this.layout.start();
+    // A picture that arrives behind the other tab cannot be measured until it is shown.
+    new ResizeObserver(() => this.unplaced && this.place()).observe(this.frame);
     this.zoom
       .clickDistance(4)
       .on("zoom", (event) => this.layer.setAttribute("transform", event.transform));
@@ -65,11 +69,18 @@ export class GraphView {
     const drawn = new DOMParser().parseFromString(this.svg, "image/svg+xml").querySelector("g")!;
     drawn.querySelector(":scope > polygon")?.remove(); // the white background
     this.layer.replaceChildren(drawn);
+    this.place();
+  }
+
+  private place(): void {
+    this.unplaced = !this.frame.clientWidth;
     this.fit();
+    this.mark(this.marked);
   }
 
   /** Marks the state, and moves to it if it is out of sight or too small to read. */
   mark(state: number): void {
+    this.marked = state;
     for (const node of this.layer.querySelectorAll(".node"))
       node.classList.toggle("selected", stateOf(node) === state);
     const box = this.layer.querySelector(".selected")?.getBoundingClientRect();

@@ -39,6 +39,8 @@ const inputs = {
 const menu = byId<HTMLSelectElement>("examples");
 let checkTimer: ReturnType<typeof setTimeout>;
 let followingLink = false;
+let choosing = false;
+let own = stored(":own");
 
 function work(): Work {
   const values = Object.entries({ ...editors, ...inputs }).map(([name, each]) => [
@@ -60,22 +62,31 @@ function apply(given: Partial<Work>): void {
 function save(): void {
   if (followingLink) return; // a link that is only looked at leaves the visitor's own work alone
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-  if (!store(work()))
-    showStatus("This browser did not save your edits; copy a link to keep them.", true);
+  byId("unsaved").hidden = store(work());
 }
 
 function edited(): void {
+  const { domain, problem } = work();
+  if (!followingLink && !choosing) {
+    store({ domain, problem }, ":own");
+    own = { domain, problem };
+  }
+  showText("message", null);
   save();
   refresh();
 }
 
 function refresh(): void {
   const now = work();
-  const index = examples.findIndex(
-    (each) => each.domain === now.domain && each.problem === now.problem,
+  const isShown = (files: Partial<Work>) =>
+    files.domain === now.domain && files.problem === now.problem;
+  const example = examples.find(isShown);
+  menu.value = example?.title ?? (isShown(own) ? "own" : "link");
+  menu.options[0]!.disabled = own.domain === undefined;
+  showText(
+    "shows",
+    example?.shows ?? (isShown(own) ? "Your own files." : "These files came from a link."),
   );
-  menu.value = String(index);
-  showText("shows", examples[index]?.shows ?? "Your own files. They are kept in this browser.");
   explorer.compareWith(now);
   clearTimeout(checkTimer);
   checkTimer = setTimeout(
@@ -102,7 +113,18 @@ async function check(): Promise<void> {
       ` ${each.severity}: ${describe(each)}`,
     );
   });
-  fillList("diagnostics", lines.length ? lines : [make("span", "quiet", "No problems found.")]);
+  fillList(
+    "diagnostics",
+    lines.length
+      ? lines
+      : [
+          make(
+            "span",
+            "quiet",
+            `No errors or warnings${problem.trim() ? "" : " in the domain; the problem is empty"}.`,
+          ),
+        ],
+  );
 }
 
 function showTab(chosen: string): void {
@@ -113,23 +135,36 @@ function showTab(chosen: string): void {
 }
 
 async function open(files: File[], target?: string): Promise<void> {
+  const opened: Partial<Work> = {};
+  const notes = [];
   for (const file of files) {
-    if (file.size > MAX_BYTES)
-      throw new Error(`${file.name} is larger than the page's limit of 4 MB.`);
-    const text = await file.text();
-    const kind = /\(\s*define\s*\(\s*(domain|problem)\b/i.exec(text.replace(/;.*/g, ""))?.[1];
-    const name = kind?.toLowerCase() ?? target;
-    if (text.includes("\0")) throw new Error(`${file.name} is not UTF-8 text; save it as UTF-8.`);
-    if (!name)
-      throw new Error(`${file.name} has no (define (domain ...)) or (define (problem ...)).`);
-    apply({ [name as FileName | "story"]: text, tab: name === "story" ? "beliefs" : "task" });
-    save();
-    showStatus(`Opened ${file.name} as the ${name}.`);
+    try {
+      const [name, text] = await classify(file, target);
+      if (name in opened) throw new Error(`it is a second ${name}`);
+      opened[name] = text;
+      notes.push(`Opened ${file.name} as the ${name}.`);
+    } catch (error) {
+      notes.push(`Left out ${file.name}: ${messageOf(error)}.`);
+    }
   }
+  const count = Object.keys(opened).length;
+  if (count) apply({ ...opened, tab: opened.story === undefined ? "task" : "beliefs" });
+  save();
+  showStatus(notes.join(" "), count < files.length);
+}
+
+async function classify(file: File, target?: string): Promise<[FileName | "story", string]> {
+  if (file.size > MAX_BYTES) throw new Error("it is larger than 4 MB");
+  const text = await file.text();
+  if (text.includes("\0")) throw new Error("it is not UTF-8 text");
+  const kind = /\(\s*define\s*\(\s*(domain|problem)\b/i.exec(text.replace(/;.*/g, ""))?.[1];
+  const name = kind?.toLowerCase() ?? target;
+  if (!name) throw new Error("it has no (define (domain ...)) or (define (problem ...))");
+  return [name as FileName | "story", text];
 }
 
 async function followLink(): Promise<void> {
-  if (location.hash.length < 2) return;
+  if (!/^#v\d/.test(location.hash)) return;
   const given = await fromFragment(location.hash).catch(() => {
     throw new Error("This link is damaged, cut short or too large, so its files were not opened.");
   });
@@ -153,13 +188,20 @@ function complain(error: unknown): void {
 }
 
 menu.append(
-  Object.assign(new Option("Your own", "-1"), { disabled: true }),
-  ...examples.map(({ title, shows }, index) =>
-    Object.assign(new Option(title, String(index)), { title: shows }),
-  ),
+  new Option("Your own", "own"),
+  Object.assign(new Option("From a link", "link"), { hidden: true, disabled: true }),
+  ...examples.map(({ title, shows }) => Object.assign(new Option(title), { title: shows })),
 );
-menu.onchange = () => apply(examples[Number(menu.value)]!);
-for (const input of Object.values(inputs)) input.oninput = save;
+menu.onchange = () => {
+  choosing = true;
+  apply(examples.find(({ title }) => title === menu.value) ?? own);
+  choosing = false;
+};
+inputs.cap.oninput = save;
+inputs.story.oninput = inputs.question.oninput = () => {
+  byId("old-answer").hidden = !byId("timeline").hasChildNodes();
+  save();
+};
 TABS.forEach((tab, index) => {
   const button = byId(`${tab}-tab`);
   button.onclick = () => {
@@ -196,7 +238,7 @@ document.ondrop = (event) => {
   if (!files.length) return;
   event.preventDefault();
   const target = byId("task").hidden ? "story" : (event.target as Element).closest(".editor")?.id;
-  open(files, target).catch(complain);
+  open(files, files.length > 1 ? undefined : target).catch(complain);
 };
 document.onkeydown = ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) byId(byId("task").hidden ? "ask" : "build").click();

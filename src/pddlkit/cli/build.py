@@ -12,7 +12,6 @@ from pddlkit.cli.output import (
     report_error,
     tell,
 )
-from pddlkit.cli.outputs import check_outputs, write_outputs
 from pddlkit.cli.progress import live_progress
 from pddlkit.errors import PddlkitError
 from pddlkit.language.diagnostics import counted
@@ -40,7 +39,11 @@ def run(options: Namespace) -> Status:
     limit = MemoryBudget(options.max_memory).limit
     task = load(options.domain, options.problem)
     mention_warnings(task.warnings)
-    probabilities = check_outputs(options, task)
+    writes = options.output or options.probabilities or options.around is not None
+    if writes:  # only then are the writers worth importing
+        from pddlkit.cli.outputs import check_outputs, write_outputs
+
+        probabilities = check_outputs(options, task)
     if options.engine is None and not has_kernel():
         tell(f"note: using the slow Python engine, because {NO_KERNEL}")
     store = next(
@@ -70,7 +73,8 @@ def run(options: Namespace) -> Status:
         tell(f"wrote {store}{'' if space.complete else '; --resume carries on from it'}")
     summary["warnings"] = [each.message for each in task.warnings] + space.warnings
     try:
-        write_outputs(space, options, probabilities, limit)
+        if writes:
+            write_outputs(space, options, probabilities, limit)
     except PddlkitError as error:
         return report_error(error, options.json, summary)
     if options.json:

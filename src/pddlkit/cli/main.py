@@ -1,10 +1,11 @@
 """The `pddlkit` program: finds the command, and turns errors into messages and exit statuses."""
 
+import gc
 import io
 import os
 import signal
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, HelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -13,6 +14,7 @@ import pddlkit
 from pddlkit.cli.output import Status, mention_notes, print_json, report_error, tell
 from pddlkit.errors import InputError, LimitError, PddlkitError
 from pddlkit.language.diagnostics import did_you_mean
+from pddlkit.memory import collector_paused
 
 COMMANDS = {
     "build": "Build the complete transition system of a task.",
@@ -38,6 +40,11 @@ COMMANDS = {
 }
 
 _BROKEN_PIPE = 141
+
+
+class _Help(HelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=80)  # asking the terminal would import shutil on every run
 
 
 class _Parser(ArgumentParser):
@@ -71,6 +78,7 @@ def main() -> NoReturn:
     except OSError as error:
         print(f"error: {error}", file=sys.stderr, flush=True)
         os._exit(Status.BAD_INPUT)
+    gc.freeze()  # spares the collection at exit
     sys.exit(status)
 
 
@@ -88,8 +96,11 @@ def _dispatch(words: Sequence[str]) -> Status:
     used = 2 if group else 1
     name, last = " ".join(words[:used]), "".join(words[used - 1 : used])
     if name in COMMANDS:
-        command = import_module(f"pddlkit.cli.{name.replace(' ', '.')}")
-        parser = _Parser(f"pddlkit {name}", description=COMMANDS[name], allow_abbrev=False)
+        with collector_paused():
+            command = import_module(f"pddlkit.cli.{name.replace(' ', '.')}")
+        parser = _Parser(
+            f"pddlkit {name}", description=COMMANDS[name], allow_abbrev=False, formatter_class=_Help
+        )
         command.add_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         return Status(command.run(parser.parse_intermixed_args(words[used:])))

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 
 from pddlkit.language.components import components
-from pddlkit.language.diagnostics import Report
+from pddlkit.language.diagnostics import Report, nearest
 from pddlkit.language.hierarchy import ROOT_TYPE, Hierarchy
 from pddlkit.language.keywords import CONNECTIVES
 from pddlkit.language.model import EQUALITY, Signature, TypedName
@@ -70,10 +69,10 @@ class Declarations:
         for name, token in implicit.items():
             if name not in self.types and name != ROOT_TYPE:
                 unused = (each for each in self.types if each not in implicit)
-                if meant := get_close_matches(name, list(unused), n=1, cutoff=0.85):
+                if meant := nearest(name, unused, cutoff=0.85):
                     message = f"the type '{name}' appears only as a parent"
                     report.warning(
-                        "missing-declaration", token, message, f"did you mean '{meant[0]}'?"
+                        "missing-declaration", token, message, f"did you mean '{meant}'?"
                     )
                 self.types[name] = TypedName(name, (ROOT_TYPE,), report.span(token))
         graph = {name: declared.types for name, declared in self.types.items()}

@@ -140,10 +140,10 @@ def one_line(warnings: Sequence[Diagnostic]) -> str:
     return printable(f"warning: {first.file}:{first.line}: {first.message}{more}")
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(name[:200], list(known), n=1)), None)
+    return next(iter(get_close_matches(name[:200], list(known), n=1, cutoff=cutoff)), None)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:

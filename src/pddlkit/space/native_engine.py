@@ -1,7 +1,6 @@
 """The compiled engine. Importing this fails where the kernel was not built."""
 
 import sys
-from array import array
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -23,10 +22,8 @@ def explore(
     stop_at_goal: bool = False,
     threads: int | None = None,
 ) -> Graph:
-    program, packing = packed_program(task, max_states, budget)
-    search = _kernel.Search(program, threads or usable_cores(), max_states, stop_at_goal)
-    search.add_states(packing.initial_state)
-    search.begin(0, 0, array("Q", [0]))
+    program, packing = packed_program(task, max_states, budget, stop_at_goal)
+    search = packing.search(program, threads or usable_cores(), max_states, stop_at_goal)
     room = budget.remaining()
     while search.advance(room, sys.maxsize):
         if progress:

@@ -24,7 +24,7 @@ from pddlkit.space.program import encode
 
 MOST_FACTS = 12_000
 _MOST_STEPS = 300_000_000
-_STATES_PER_ACTION_TO_PAY = 20
+_EDGES_TO_REPAY_AN_ACTION = 100
 _KERNEL_BYTES_PER_INTEGER = 40
 _PIECE_BITS = 8
 
@@ -43,18 +43,26 @@ class _Field(NamedTuple):
 
 
 def packed_program(
-    task: GroundTask, max_states: int, budget: MemoryBudget
+    task: GroundTask, max_states: int, budget: MemoryBudget, stop_at_goal: bool = False
 ) -> tuple[_kernel.Program, "Packing"]:
-    """Packed where that saves a word, and the search may be long enough to repay the work."""
-    program, facts = _program(task, budget), len(task.facts)
-    worthwhile = 64 < facts <= MOST_FACTS and max_states >= _STATES_PER_ACTION_TO_PAY * len(
-        task.actions
+    """Packed where that saves a word, and the search is long enough to repay the work."""
+    program, plain, facts = _program(task, budget), Packing(task, ()), len(task.facts)
+    if not 64 < facts <= MOST_FACTS or facts * facts // 2 > budget.remaining():
+        return program, plain
+    trial, enough = (
+        plain.search(program, 1, max_states, stop_at_goal),
+        _EDGES_TO_REPAY_AN_ACTION * len(task.actions),
     )
-    if worthwhile and facts * facts // 2 < budget.remaining():
-        packing = Packing(task, exclusive_groups(program, facts))
-        if packing.words < packing.fact_words:
-            return _program(packing.rewritten_task(), budget), packing
-    return program, Packing(task, ())
+    is_long = True
+    while is_long and trial.edges <= enough:
+        is_long = trial.advance(budget.remaining(), enough + 1)
+    if not is_long and not trial.out_of_memory:
+        return program, plain
+    del trial
+    packing = Packing(task, exclusive_groups(program, facts))
+    if packing.words >= packing.fact_words:
+        return program, plain
+    return _program(packing.rewritten_task(), budget), packing
 
 
 def _program(task: GroundTask, budget: MemoryBudget) -> _kernel.Program:
@@ -100,6 +108,14 @@ class Packing:
             [pack(self._ones(self._task.initial) if self.groups else self._task.initial)],
             self.words,
         )
+
+    def search(
+        self, program: _kernel.Program, threads: int, max_states: int, stop_at_goal: bool
+    ) -> _kernel.Search:
+        search = _kernel.Search(program, threads, max_states, stop_at_goal)
+        search.add_states(self.initial_state)
+        search.begin(0, 0, array("Q", [0]))
+        return search
 
     def decode(self, codes: memoryview) -> memoryview:
         return (
