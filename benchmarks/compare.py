@@ -19,13 +19,13 @@ SPEED_SUITE = [
     "sokoban-opt11-strips/p02",
     "miconic-simpleadl/s10-0",
 ]
-# The next largest tasks with known spaces, and two with derived predicates or thousands of actions.
+# Large tasks that mymyr reads, and two with derived predicates or thousands of actions.
 OTHER_TASKS = [
-    "logistics00/probLOGISTICS-4-0",
     "zenotravel/p03",
     "rovers/p02",
     "mystery/prob01",
     "visitall-opt11-strips/problem04-full",
+    "driverlog/p02",
     "depot/p02",
     "psr-middle/p01-s17-n2-l2-f30",
     "tidybot-opt11-strips/p01",
