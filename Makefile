@@ -7,7 +7,7 @@ COMMA := ,
 
 define sanitized
 	$(PYTHON) -m venv .venv-$(2)
-	PDDLKIT_REQUIRE_KERNEL=1 .venv-$(2)/bin/pip install -q pytest hypothesis . -Ccmake.define.PDDLKIT_SANITIZE=$(1)
+	PDDLKIT_REQUIRE_KERNEL=1 .venv-$(2)/bin/pip install -q pytest hypothesis ".[networkx,scipy]" -Ccmake.define.PDDLKIT_SANITIZE=$(1)
 	ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 setarch -R \
 	  env LD_PRELOAD="$$(g++ -print-file-name=lib$(2).so) $$(g++ -print-file-name=libstdc++.so)" \
 	  .venv-$(2)/bin/python -m pytest -q -s tests/space/test_kernel.py tests/space/test_agreement.py tests/space/test_queries.py

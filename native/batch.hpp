@@ -69,7 +69,8 @@ struct Batch : Expander {
   }
 
  private:
-  static constexpr size_t kRun = 1024, kAhead = 32;
+  static constexpr size_t kRun = 1024,
+                          kAhead = 32;  // processors drop prefetches that come in a burst
   const size_t run_;
   const size_t room_;
 };

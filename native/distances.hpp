@@ -10,8 +10,7 @@
 
 #include <span>
 
-#include "buffer.hpp"
-#include "expander.hpp"
+#include "graph.hpp"
 #include "machine.hpp"
 #include "monitor.hpp"
 

@@ -7,11 +7,10 @@
 #include <optional>
 #include <vector>
 
+#include "graph.hpp"
 #include "matchers.hpp"
 
 namespace pddlkit {
-
-enum Flag : uint8_t { kGoal = 1, kCut = 2 };
 
 // What is worked out once from a program, for all threads to read.
 struct Generator {

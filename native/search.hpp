@@ -14,18 +14,9 @@
 #include <deque>
 
 #include "batch.hpp"
+#include "graph.hpp"
 
 namespace pddlkit {
-
-// The edges of state s are those from offsets[s] up to offsets[s + 1].
-struct Graph {
-  Buffer<Word> states;
-  Buffer<uint8_t> flags;
-  Buffer<uint64_t> offsets;
-  Buffer<StateId> targets;
-  Buffer<uint16_t> actions;  // two for each edge, the low half first, if there are over 65,536
-  Buffer<uint64_t> layers;   // the first state of each depth
-};
 
 class Search {
  public:
@@ -117,6 +108,8 @@ class Search {
   static constexpr size_t kMostThreads = 16;  // more would only wait for their turn
   static constexpr size_t kQueueWorthSharing = 4096;
   static constexpr size_t kEdgesPerBatch = 2048;
+  static constexpr size_t kWordsPerBatch = 1 << 17;  // of successors
+  static constexpr size_t kBytesPerThread = 3 << 18;
 
   // What a batch adds.
   struct Need {
@@ -151,7 +144,8 @@ class Search {
   size_t batch_size(const Batch& last) const {
     const size_t fitting = kEdgesPerBatch * last.states() / (last.edges() + 1);
     const size_t whole_lanes = std::max(kLanes, fitting / kLanes * kLanes);
-    return std::min(whole_lanes, Expander::most_states(generator_.program));
+    const size_t affordable = 1 + kWordsPerBatch * last.states() / (last.edges() + 1) / width_;
+    return std::min({whole_lanes, affordable, Expander::most_states(generator_.program)});
   }
 
   template <class Width>
@@ -248,7 +242,7 @@ class Search {
   bool within_limit() {
     size_t bytes = StateTable::bytes_for(found_ + need_.found) + 8 * graph_.layers.size();
     for_each_array(need_, [&](auto& array, size_t size) { bytes += array.resident_bytes(size); });
-    return bytes + batches_.size() * Batch::kRoom * sizeof(Word) <= max_bytes_ ||
+    return bytes + batches_.size() * kBytesPerThread <= max_bytes_ ||
            (out_of_memory_ && !expanded_);
   }
 
@@ -282,22 +276,6 @@ class Search {
     first_held_ = expanded_;
     graph_.offsets.push_back(first_held_edge_ = edges_);
     return held;
-  }
-
-  // Removes the edges into states from `kept` on, and marks their sources as cut.
-  template <class Offset, class Move>
-  static void drop_edges(Offset* offsets, uint8_t* flags, StateId* targets, size_t states,
-                         size_t kept, Move move_action) {
-    Offset read = 0, written = 0;
-    for (size_t state = 0; state < states; offsets[++state] = written)
-      for (; read < offsets[state + 1]; ++read) {
-        if (targets[read] >= kept) {
-          flags[state] |= kCut;
-          continue;
-        }
-        targets[written] = targets[read];
-        move_action(written++, read);
-      }
   }
 
   // These change only between rounds.

@@ -65,15 +65,13 @@ def atomic_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 def replace_folder(target: Path, new: Path) -> None:
-    """`new` may lie within the folder that it replaces."""
-    moved = new.rename(_draft_beside(target))
     if not target.exists():
-        moved.rename(target)
-    elif not _exchanged(moved, target):
+        new.rename(target)
+    elif not _exchanged(new, target):
         old = target.rename(_draft_beside(target))
-        moved.rename(target)
-        moved = old
-    shutil.rmtree(moved, ignore_errors=True)
+        new.rename(target)
+        new = old
+    shutil.rmtree(new, ignore_errors=True)
 
 
 def _draft_beside(target: Path) -> Path:

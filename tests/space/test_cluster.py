@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -77,6 +78,23 @@ def test_a_worker_that_does_not_share_the_folder(address, monkeypatch):
     monkeypatch.setattr("pddlkit.space.draft.Draft.mark", lambda _, token: token)
     with pytest.raises(pddlkit.InputError, match="does not see"):
         pddlkit.build(example(), cluster=address)
+
+
+def test_shards_go_when_their_client_does(address, monkeypatch):
+    def shards():
+        return sum(
+            client.run(lambda dask_worker: "pddlkit_" in str(list(dask_worker.handlers))).values()
+        )
+
+    monkeypatch.setattr(link.Shards, "release", lambda _: None)
+    with Client(address, set_as_default=False) as client:
+        held = []
+        pddlkit.build(example(), cluster=address, progress=lambda _: held.append(shards()))
+        for _ in range(300):
+            if not shards():
+                break
+            time.sleep(0.1)
+        assert (held[-1], shards()) == (3, 0)
 
 
 def test_a_killed_worker_leaves_a_store_that_resumes(address, tmp_path):

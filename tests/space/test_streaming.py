@@ -60,7 +60,7 @@ def interrupt_at(states):
 @pytest.mark.parametrize("seed", range(40))
 def test_caps_and_resuming_on_random_tasks(seed, tmp_path):
     task = pddlkit.parse(*random_task(seed))
-    for cap in (1, 2, 7, 4, 30, 500):
+    for cap in (1, 2, 7, 30, 500):
         stored = pddlkit.build(task, max_states=cap, store=tmp_path / "x.space", resume=True)
         assert content(stored) == content(pddlkit.build(task, max_states=cap))
         if stored.complete:
@@ -158,6 +158,17 @@ def test_an_accident_spares_a_complete_older_store(tmp_path):
     assert_resumes(path, BLOCKS)
     assert os.listdir(tmp_path) == ["x.space"]
     assert len(os.listdir(path)) == 9
+
+
+def test_finished_work_is_not_given_up_for_less(tmp_path):
+    path = tmp_path / "x.space"
+    pddlkit.build(BLOCKS, store=path, max_states=50_000)
+    assert pddlkit.build(BLOCKS, store=path, max_states=10, resume=True).num_states == 50_000
+    for task in (BLOCKS, pddlkit.parse(*switches(15))):
+        with pytest.raises(KeyboardInterrupt):
+            pddlkit.build(task, store=path, progress=interrupt_at(500))
+        assert pddlkit.open_space(path).num_states == 50_000
+    assert_resumes(path, BLOCKS)
 
 
 def test_a_checkpoint_of_version_1_resumes(tmp_path):

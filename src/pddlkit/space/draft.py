@@ -29,21 +29,23 @@ _EDGES_AT_ONCE = 1 << 18
 class Draft:
     """`found` states are known, and the first `expanded` of them have their edges."""
 
-    def __init__(self, target: Path, task: Task, ground: GroundTask, resume: bool) -> None:
+    def __init__(
+        self, target: Path, task: Task, ground: GroundTask, resume: bool, max_states: int
+    ) -> None:
         self._target, self._task, self.ground = target, task, ground
+        self._in_transit = target.with_name(f".pddlkit-{target.name[:200]}.part")
         self._ground_text = store.encoded(vars(ground))
-        partial = target / store.PARTIAL
-        if resume and (partial / store.CHECKPOINT).is_file():
-            self.folder = partial
-        else:
-            self.folder = partial if not resume and (target / store.MANIFEST).is_file() else target
-            shutil.rmtree(partial, ignore_errors=True)
+        earlier = self._furthest() if resume else None
+        if earlier is None:
+            shutil.rmtree(target / store.PARTIAL, ignore_errors=True)
+        self.folder = earlier or (target / store.PARTIAL if _progress(target) else target)
         self.files = ArrayFiles(self.folder, ground)
         self.pieces = dict.fromkeys(GROWING, Piece())
         self.layers = [0]
         self.is_finished = False
-        if resume and any((self.folder / n).is_file() for n in (store.CHECKPOINT, store.MANIFEST)):
-            self._reopen()
+        (self.folder / store.MARK).unlink(missing_ok=True)
+        if earlier:
+            self._reopen(max_states)
             return
         try:
             self._start()
@@ -86,10 +88,14 @@ class Draft:
         self._publish({**self.pieces, "goal_distances": distances}, dead_ends)
 
     def seal_prefix(self, most: int, by_accident: bool) -> bool:
-        """Become the store of a closed prefix, if there is one. After an accident, a complete
-        older store stays in place, and the draft beside it."""
-        if by_accident and self.folder != self._target and store.is_complete(self._target):
+        """Become the store of a closed prefix, if there is one. After an accident, an older
+        store that is complete or larger stays in place, and the draft within it."""
+        is_better = store.is_complete(self._target) or _progress(self._target) > _progress(
+            self.folder
+        )
+        if by_accident and self.folder != self._target and is_better:
             return False
+        (self.folder / store.MARK).unlink(missing_ok=True)
         # A store without distances must lack a state, or it would count as complete.
         kept = min(most, self.expanded, self.found - (not self.has_cut_states()))
         if kept < 1:
@@ -106,7 +112,7 @@ class Draft:
         return self._first_cut(self.found) < self.found
 
     def mark(self, token: bytes) -> bytes:
-        """Leave a token by which another machine can tell that it sees this very folder."""
+        """Leave a token by which another machine can tell that it may write to this folder."""
         (self.folder / store.MARK).write_bytes(token)
         return token
 
@@ -129,22 +135,34 @@ class Draft:
         manifest = store.manifest_text(self._task, self.ground, {}, {})
         (self.folder / store.RESERVE).write_bytes(bytes(len(manifest) + (1 << 16)))
 
-    def _reopen(self) -> None:
-        with store.reading(self.folder, store.GROUND):
-            if (self.folder / store.GROUND).read_bytes() != self._ground_text:
-                raise InputError(f"{self._target} holds another task; build it without --resume")
+    def _furthest(self) -> Path | None:
+        """Of the store and the draft within it, the one that has most of this task."""
+        partial = self._target / store.PARTIAL
+        if (self._in_transit / store.CHECKPOINT).is_file() and not partial.exists():
+            self._in_transit.rename(partial)
+        begun = [self._target] * bool(_progress(self._target))
+        begun += [partial] * (partial / store.CHECKPOINT).is_file()
+        with store.reading(self._target, store.GROUND):
+            own = [
+                each for each in begun if (each / store.GROUND).read_bytes() == self._ground_text
+            ]
+        if begun and not own:
+            raise InputError(f"{self._target} holds another task; build it without --resume")
+        return max(own, key=_progress, default=None)
+
+    def _reopen(self, max_states: int) -> None:
         with store.reading(self.folder, "what was finished"):
             if (self.folder / store.CHECKPOINT).is_file():
                 self._read_checkpoint()
-            elif store.is_complete(self.folder):
-                self.is_finished = True
-                return
             else:
                 self._read_manifest()
+                self.is_finished = store.is_complete(self.folder) or max_states <= self.found
             if any(
                 self.files.measure(name, each.rows) != each for name, each in self.pieces.items()
             ):
                 raise ValueError("a checksum differs")
+        if self.is_finished:
+            return
         self._reserve()
         self.go_back_to(self._first_cut(self.found), self.found)
         (self.folder / store.MANIFEST).unlink(missing_ok=True)
@@ -258,6 +276,14 @@ class Draft:
         with self._replacing(store.MANIFEST) as path:
             store.write_file(path, store.manifest_text(self._task, self.ground, summary, checksums))
         if self.folder != self._target:
-            replace_folder(self._target, self.folder)
+            shutil.rmtree(self._in_transit, ignore_errors=True)
+            replace_folder(self._target, self.folder.rename(self._in_transit))
         (self._target / store.CHECKPOINT).unlink()
         self.is_finished = True
+
+
+def _progress(folder: Path) -> int:
+    """It grows with the expanded states, and is 0 if the folder holds no store or draft."""
+    is_begun = (folder / store.CHECKPOINT).is_file() or (folder / store.MANIFEST).is_file()
+    flags = folder / "flags.npy"
+    return is_begun and 1 + (flags.stat().st_size if flags.is_file() else 0)

@@ -42,9 +42,10 @@ def encode(task: GroundTask) -> "array[int]":
             code.append(rule.head - stored)
             lists(*rule.body, [fact - stored for fact in task.positive_facts([rule.body]) & heads])
     code.append(len(task.actions))
-    for action in task.actions:
-        lists(*action.precondition, action.adds, action.deletes)
-        code.append(len(action.conditional))
-        for effect in action.conditional:
+    for _, _, (on, off, either), adds, deletes, _, effects in task.actions:
+        # Written out, since there may be hundreds of thousands.
+        code.fromlist([len(on), *on, len(off), *off, len(either), *either])
+        code.fromlist([len(adds), *adds, len(deletes), *deletes, len(effects)])
+        for effect in effects:
             lists(*effect.condition, effect.adds, effect.deletes)
     return code

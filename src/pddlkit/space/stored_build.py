@@ -36,12 +36,13 @@ def build_stored(
     target = Path(os.path.realpath(path))
     try:
         with _claimed(target):
-            draft = Draft(target, task, ground, resume)
+            draft = Draft(target, task, ground, resume, max_states)
             limit = None if draft.is_finished else _fill(draft, max_states, fill, path)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-    space = store.open_space(path)
-    space.stopped_at = limit
+        kind = LimitError if error.errno in _DISK_IS_FULL else InputError
+        raise kind(f"cannot write {path}: {error.strerror}") from error
+    space = store.open_space(target)
+    space.stopped_at = None if space.complete else limit or "states"
     return space
 
 
@@ -56,11 +57,7 @@ def _fill(draft: Draft, max_states: int, fill: Filler, path: FilePath) -> Limit 
         limit = "memory"
     except BaseException as error:
         if not isinstance(error, OSError) or error.errno not in _DISK_IS_FULL:
-            if not draft.is_finished:
-                with suppress(OSError):  # the checkpoint still stands
-                    draft.seal_prefix(max_states, by_accident=True)
-            if draft.is_finished or draft.folder.exists():
-                error.add_note(f"what was finished is kept in {path}; --resume carries on from it")
+            _keep(draft, max_states, path, error)
             raise
         limit = "disk"
     if draft.seal_prefix(max_states, by_accident=limit == "disk"):
@@ -68,6 +65,17 @@ def _fill(draft: Draft, max_states: int, fill: Filler, path: FilePath) -> Limit 
     if draft.folder.exists():
         raise LimitError(f"the disk is full; {path} is as it was, and --resume carries on")
     raise LimitError(f"not even one state fits within the limit of {limit}")
+
+
+def _keep(draft: Draft, max_states: int, path: FilePath, cause: BaseException) -> None:
+    try:
+        with suppress(OSError):  # the checkpoint still stands
+            if not draft.is_finished:
+                draft.seal_prefix(max_states, by_accident=True)
+    except KeyboardInterrupt:
+        pass  # a second one skips the closing
+    if draft.is_finished or draft.folder.exists():
+        cause.add_note(f"what was finished is kept in {path}; --resume carries on from it")
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from pddlkit.space.graph import Progress, ProgressCallback, count_dead_ends
 from pddlkit.space.packing import Packing, packed_program
 from pddlkit.space.stored_build import Distances
 
-_FEWEST_EDGES = 1 << 10
+_FIRST_EDGES = 1 << 10
 _MOST_BYTES_HELD = 1 << 28
 _WORDS_AT_ONCE = 1 << 18
 _SECONDS_BETWEEN_CHECKPOINTS = 0.5
@@ -51,8 +51,8 @@ def _explore(
     # One part is written while the kernel fills the next. Early ones are small, so that there is
     # something to keep even if the disk is nearly full.
     in_writing = min(room // 8, _MOST_BYTES_HELD)
-    most_edges = max(_FEWEST_EDGES, in_writing // (24 + 8 * packing.words))
-    edges, due, more = _FEWEST_EDGES, 0.0, True
+    most_edges = max(1, in_writing // (24 + 16 * packing.words))
+    edges, due, more = min(_FIRST_EDGES, most_edges), 0.0, True
     written: Future[None] | None = None
     with ThreadPoolExecutor(1) as writer:
         while more:

@@ -35,7 +35,7 @@ def fill(
         if max_memory is None and address.startswith("local:"):
             max_memory = MemoryBudget().limit // len(shards.addresses)
         try:
-            shards.create(str(draft.folder), Shard, draft.ground, draft.files, max_memory)
+            shards.create(Shard, draft.ground, draft.files, max_memory)
             shards.call("load", draft.expanded, draft.found, draft.mark(os.urandom(16)))
             while draft.expanded < min(draft.found, max_states):
                 _add_layer(draft, shards)

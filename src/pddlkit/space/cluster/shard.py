@@ -48,7 +48,7 @@ class Shard:
         self._lock, self._is_closed = Lock(), False
         self._numbers = np.zeros(1, np.uint32)
         """Of its states in finished layers, of which there are `_settled`; then spare room."""
-        self._settled = 0
+        self._settled, self._mark = 0, b""
         self._parts: list[_Part] = []
 
     async def load(self, expanded: int, found: int, mark: bytes) -> None:
@@ -101,15 +101,21 @@ class Shard:
 
     async def close(self) -> None:
         """Once this returns, nothing more is written, and the client may close the store."""
-        self._is_closed = True
+        self._is_closed, self._frontier = True, memoryview(b"")
         await _in_thread(self._lock.acquire)
         self._lock.release()
+        self._peers = ()  # they refer back to this shard, and would keep its memory
 
     def _write(self, name: str, first: int, values: Array | memoryview) -> Piece:
         with self._lock:
-            if self._is_closed:
+            # A worker that was given up for lost may wake long after.
+            if self._is_closed or not self._sees_mark():
                 raise ToolError("the build has ended")
             return self._files.write(name, first, values)
+
+    def _sees_mark(self) -> bool:
+        marked = self._files.folder / store.MARK
+        return marked.is_file() and marked.read_bytes() == self._mark
 
     def _share(self, first: int, end: int) -> tuple[int, int]:
         count = len(self._peers)
@@ -118,8 +124,8 @@ class Shard:
         ) // count
 
     def _load(self, expanded: int, found: int, mark: bytes) -> None:
-        marked = self._files.folder / store.MARK
-        if not marked.is_file() or marked.read_bytes() != mark:
+        self._mark = mark
+        if not self._sees_mark():
             raise InputError(
                 f"a worker does not see {self._files.folder}; with -o, name a store in a folder "
                 "that all machines share under the same path"
