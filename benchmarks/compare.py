@@ -19,7 +19,7 @@ SPEED_SUITE = [
     "sokoban-opt11-strips/p02",
     "miconic-simpleadl/s10-0",
 ]
-# Large tasks that mymyr reads, and two with derived predicates or thousands of actions.
+# Large tasks that mymyr reads, and one with derived predicates.
 OTHER_TASKS = [
     "zenotravel/p03",
     "rovers/p02",
@@ -28,7 +28,6 @@ OTHER_TASKS = [
     "driverlog/p02",
     "depot/p02",
     "psr-middle/p01-s17-n2-l2-f30",
-    "tidybot-opt11-strips/p01",
 ]
 GROUNDING_SUITE = ["satellite/p30-HC-pfile10", "logistics98/prob28", "rovers/p40"]
 
