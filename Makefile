@@ -13,12 +13,14 @@ define sanitized
 	  .venv-$(2)/bin/python -m pytest -q -s tests/space/test_kernel.py tests/space/test_agreement.py tests/space/test_queries.py
 endef
 
-.PHONY: demo test lint sanitize format web serve clean
+.PHONY: demo test pytest lint sanitize format web serve clean
 
 demo: $(VENV)/.installed
 	$(BIN)/pddlkit build examples/domain.pddl examples/problem.pddl
 
-test: lint $(if $(shell command -v npm),web)
+test: lint pytest
+
+pytest: $(VENV)/.installed-dev $(if $(shell command -v npm),web)
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: $(VENV)/.installed-dev

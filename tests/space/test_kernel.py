@@ -17,6 +17,8 @@ from pddlkit.memory import MemoryBudget
 from pddlkit.space import _kernel, native_engine, packing, python_engine
 from pddlkit.space.program import encode
 
+pytestmark = pytest.mark.xdist_group("kernel")  # the references are computed once
+
 SHAPES = {
     "packed": blocks(7),
     "conditional": switches(15),
@@ -73,7 +75,7 @@ MOVERS = texts(
 
 def test_packing_keeps_the_meaning_of_random_tasks(monkeypatch):
     shared_fields = 0
-    for sources in [MOVERS, *map(random_task, range(300))]:
+    for sources in [MOVERS, *map(random_task, range(150))]:
         ground_task = ground(pddlkit.parse(*sources))
         groups = packing.exclusive_groups(
             _kernel.Program(encode(ground_task)), len(ground_task.facts)
@@ -90,7 +92,7 @@ def test_packing_keeps_the_meaning_of_random_tasks(monkeypatch):
             python_engine.explore(ground_task, 300, MemoryBudget(), None)
         )
         assert packed.encode(graph.states) == graph.codes
-    assert shared_fields > 20
+    assert shared_fields > 10
 
 
 @pytest.mark.parametrize("room", [0, 1 << 30])

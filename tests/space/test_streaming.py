@@ -110,7 +110,7 @@ def test_interrupted_after_the_last_state(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGTERM])
 def test_killed(tmp_path, sent, cli):
-    sources, targets = switches(19), tmp_path / "x.space" / "targets.npy"
+    sources, targets = switches(20), tmp_path / "x.space" / "targets.npy"
     with subprocess.Popen(command(tmp_path, sources), stdout=subprocess.DEVNULL) as process:
         while not (targets.exists() and targets.stat().st_size > 1 << 20):
             assert process.poll() is None
