@@ -14,11 +14,20 @@ namespace pddlkit {
 
 template <class Width>
 Word hash_state(const Word* state, Width width) {
+  const auto mix = [](Word hash, Word word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+    return hash ^ hash >> 32;
+  };
   Word hash = 0;
-  for (size_t word = 0; word < width; ++word) {
-    hash = (hash ^ state[word]) * 0x9E3779B97F4A7C15;
-    hash ^= hash >> 32;
+  size_t word = 0;
+  if (width >= 8) {  // one chain of multiplications would wait for itself
+    Word chains[4] = {};
+    for (; word + 4 <= width; word += 4)
+      for (size_t chain = 0; chain < 4; ++chain)
+        chains[chain] = mix(chains[chain], state[word + chain]);
+    for (const Word chain : chains) hash = mix(hash, chain);
   }
+  for (; word < width; ++word) hash = mix(hash, state[word]);
   return hash * 0xD6E8FEB86659FD93;
 }
 

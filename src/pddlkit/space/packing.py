@@ -24,7 +24,8 @@ from pddlkit.space.program import encode
 
 MOST_FACTS = 12_000
 _MOST_STEPS = 300_000_000
-_EDGES_TO_REPAY_AN_ACTION = 100
+_WORDS_TO_REPAY_AN_ACTION = 300  # of successors, for the time that rewriting it takes
+_USUAL_DEGREE = 10
 _KERNEL_BYTES_PER_INTEGER = 40
 _PIECE_BITS = 8
 
@@ -47,15 +48,13 @@ def packed_program(
 ) -> tuple[_kernel.Program, "Packing"]:
     """Packed where that saves a word, and the search is long enough to repay the work."""
     program, plain, facts = _program(task, budget), Packing(task, ()), len(task.facts)
-    if not 64 < facts <= MOST_FACTS or facts * facts // 2 > budget.remaining():
+    is_possible = 64 < facts <= MOST_FACTS and facts * facts // 2 <= budget.remaining()
+    to_repay = _WORDS_TO_REPAY_AN_ACTION * len(task.actions) // plain.words
+    if not is_possible or _USUAL_DEGREE * max_states < to_repay:
         return program, plain
-    trial, enough = (
-        plain.search(program, 1, max_states, stop_at_goal),
-        _EDGES_TO_REPAY_AN_ACTION * len(task.actions),
-    )
-    is_long = True
-    while is_long and trial.edges <= enough:
-        is_long = trial.advance(budget.remaining(), enough + 1)
+    trial, is_long = plain.search(program, 1, max_states, stop_at_goal), True
+    while is_long and trial.edges <= to_repay and trial.found < max_states:
+        is_long = trial.advance(budget.remaining(), to_repay + 1)
     if not is_long and not trial.out_of_memory:
         return program, plain
     del trial
