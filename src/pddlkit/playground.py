@@ -7,7 +7,7 @@ from tempfile import gettempdir
 from typing import Any
 
 from pddlkit.errors import InputError, PddlkitError
-from pddlkit.export.common import fact_texts, marks
+from pddlkit.export.common import fact_texts, marks, states_along
 from pddlkit.export.formats import write
 from pddlkit.export.picture import draw
 from pddlkit.language.diagnostics import PddlError
@@ -54,9 +54,7 @@ class Playground:
         self._built = space = build(
             task, max_states=max_states, max_memory=_MEMORY, progress=self._on_progress
         )
-        plan, route = space.shortest_plan(), [0]
-        for label in plan or ():
-            route.append(space.successors(route[-1])[label])
+        plan = space.shortest_plan()
         return {
             "figures": space.figures(),
             "states": space.num_states,
@@ -65,7 +63,7 @@ class Playground:
             "command": _COMMAND,
             "warnings": space.warnings,
             "plan": plan,
-            "route": route,
+            "route": states_along(space, plan or []),
             "explanation": self._explanation(space) if plan is None else None,
             "static_facts": _clipped(list(map(fact_text, space.ground_task.static_facts))),
         }

@@ -6,7 +6,7 @@ from pathlib import Path
 from pddlkit.attack import formats
 from pddlkit.attack.graph import AttackGraph, Listing, assemble
 from pddlkit.errors import InputError
-from pddlkit.language.source import FilePath, Source, read_prose
+from pddlkit.language.source import FilePath, read_utf8
 
 _PAIR = ("vertices.csv", "arcs.csv")
 _WHOLE = ("attackgraph.xml", "attackgraph.txt")
@@ -37,8 +37,7 @@ def load_graph(path: FilePath) -> AttackGraph:
 def _listing(files: list[Path]) -> Listing:
     listing = Listing()
     for file in files:
-        read_prose(file)  # refuses what is not UTF-8 text
-        source = Source.read(file)
+        source = read_utf8(file)
         if file.suffix.lower() == ".xml":
             formats.read_xml(source, listing)
         elif formats.is_tree(source):

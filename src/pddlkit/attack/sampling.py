@@ -1,6 +1,5 @@
 """Sampled probabilities. An event is an integer with a bit for each of many attempts."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -9,8 +8,7 @@ from operator import and_, or_
 import numpy as np
 
 from pddlkit.attack.trials import Trials
-
-_Z_95 = 1.959964
+from pddlkit.proportions import wilson_interval
 
 
 class Attempts:
@@ -66,8 +64,6 @@ class Attempts:
 
 def interval(hits: int, attempts: int) -> tuple[float, float]:
     """Wilson's 95% interval, which stays honest at 0 and at 1."""
-    square = _Z_95**2
-    centre = (hits + square / 2) / (attempts + square)
-    spread = _Z_95 * math.sqrt(hits * (1 - hits / attempts) + square / 4) / (attempts + square)
     share = hits / attempts
-    return max(0.0, min(share, centre - spread)), min(1.0, max(share, centre + spread))
+    low, high = wilson_interval(share, attempts)
+    return min(share, low), max(share, high)  # rounding may have moved an end past the share

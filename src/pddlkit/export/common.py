@@ -32,6 +32,13 @@ def fact_texts(space: TransitionSystem, state: int) -> list[str]:
     return [fact_text(fact) for fact in space.changing_facts(state)]
 
 
+def states_along(space: TransitionSystem, plan: list[str]) -> list[int]:
+    route = [0]
+    for label in plan:
+        route.append(space.successors(route[-1])[label])
+    return route
+
+
 def number_text(value: float) -> str:
     return f"{value:.15g}"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pddlkit.errors import LimitError, ToolError
 from pddlkit.export import dot
-from pddlkit.export.common import Options
+from pddlkit.export.common import Options, states_along
 from pddlkit.extras import require_extra
 from pddlkit.files import atomic_file
 from pddlkit.language.source import FilePath
@@ -63,9 +63,8 @@ def draw(
     space: TransitionSystem, around: int | None = None, *, max_states: int = MAX_STATES
 ) -> Picture:
     """All of a small space; else the neighbourhood of a state, by default of a shortest plan."""
-    plan, route = space.shortest_plan() or [], [0]
-    for label in plan:
-        route.append(space.successors(route[-1])[label])
+    plan = space.shortest_plan() or []
+    route = states_along(space, plan)
     on_plan = dict(zip(pairwise(route), plan, strict=True))
     end = max_states // 3
     centre = route if len(route) <= 2 * end + 1 else route[:end] + route[-end:]

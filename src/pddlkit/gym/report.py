@@ -4,7 +4,6 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Sequence
-from math import sqrt
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
@@ -12,11 +11,10 @@ from pddlkit.files import spreadsheet_text
 from pddlkit.gym import oracle
 from pddlkit.gym.records import Record, RunFolder
 from pddlkit.language.source import FilePath
+from pddlkit.proportions import wilson_interval
 
 ALL = "All"
 LEVELS = ("no valid PDDL", "no plan", "wrong plan", "solved")
-
-_Z_95 = 1.959964
 
 
 class Row(NamedTuple):
@@ -118,14 +116,6 @@ class Report:
             output_tokens=fmean(record.output_tokens for record in judged),
             seconds=fmean(record.seconds for record in judged),
         )
-
-
-def wilson_interval(rate: float, count: int) -> tuple[float, float]:
-    """The 95% interval. `count` is of tasks: repeats of one task are not independent."""
-    spread = _Z_95**2 / count
-    centre = (rate + spread / 2) / (1 + spread)
-    half = sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
-    return max(0.0, centre - half), min(1.0, centre + half)
 
 
 def csv_text(reports: Sequence[Report]) -> str:

@@ -52,9 +52,14 @@ class Source:
         return re.split(r"\r\n?|\n", self.text)
 
 
-def read_prose(path: FilePath) -> str:
-    """A text for people or models to read, in which no byte may be misread."""
-    text = Source.read(path).text
-    if "\0" in text or "\ufffd" in text:
+def read_utf8(path: FilePath) -> Source:
+    """A text in which no byte may be misread."""
+    source = Source.read(path)
+    if "\0" in source.text or "\ufffd" in source.text:
         raise InputError(f"{path} is not UTF-8 text; if it is UTF-16 or Latin-1, save it as UTF-8")
-    return text.strip()
+    return source
+
+
+def read_prose(path: FilePath) -> str:
+    """A text for people or models to read."""
+    return read_utf8(path).text.strip()

@@ -9,12 +9,12 @@ from typing import Any
 
 from pddlkit.files import make_folder
 from pddlkit.gym.records import Manifest, Record, RunFolder
-from pddlkit.gym.report import wilson_interval
 from pddlkit.gym.runner import DEFAULT_JOBS, RunProgress, work_through
 from pddlkit.language.source import FilePath
 from pddlkit.llm.messages import ModelError
 from pddlkit.mind.loaders import Item
 from pddlkit.mind.pipeline import Mind
+from pddlkit.proportions import wilson_interval
 
 _CANNOT_TELL, _WRONG, _RIGHT = 1, 2, 3
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pddlkit.grounding.ground_task import GroundTask
 from pddlkit.space.graph import words_for
+from pddlkit.space.store import TYPES
 
 Array = NDArray[Any]
 
@@ -39,15 +40,7 @@ class ArrayFiles:
     def __init__(self, folder: Path, task: GroundTask) -> None:
         self.folder = folder
         self.width = words_for(len(task.facts))
-        self.types = {
-            "states": "<u8",
-            "flags": "|u1",
-            "offsets": "<u8",
-            "targets": "<u4",
-            "actions": "<u2" if len(task.actions) <= 1 << 16 else "<u4",
-            "layers": "<u8",
-            "goal_distances": "<i4",
-        }
+        self.types = TYPES | {"actions": "<u2" if len(task.actions) <= 1 << 16 else "<u4"}
 
     def path(self, name: str) -> Path:
         return self.folder / f"{name}.npy"

@@ -8,7 +8,7 @@ from pddlkit.errors import InputError
 from pddlkit.grounding.ground_task import GroundAction
 from pddlkit.language.diagnostics import did_you_mean
 from pddlkit.language.model import Task
-from pddlkit.language.source import FilePath, Source, read_prose
+from pddlkit.language.source import FilePath, read_utf8
 
 Probabilities = Mapping[str, float]
 """By an action's name, its label, or a pattern of either with `*`. The first match counts."""
@@ -18,9 +18,8 @@ _LINE = re.compile(r'"?([^\s"(),;:=]+(?:\([^()]*\))?)"?\s*[\s,;:=]\s*"?([^\s,;"]
 
 def load_probabilities(path: FilePath, task: Task) -> dict[str, float]:
     """Read lines such as `exploit* 0.8`, or a JSON object."""
-    read_prose(path)  # refuses what is not UTF-8 text
     names, found = [action.name for action in task.domain.actions], dict[str, float]()
-    for where, written, value in _entries(Source.read(path).text, path):
+    for where, written, value in _entries(read_utf8(path).text, path):
         pattern = written.lower().replace(" ", "")
         if not 0 <= value <= 1:
             raise InputError(f"{where}: {value:g} is not a probability between 0 and 1")

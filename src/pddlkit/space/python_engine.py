@@ -14,7 +14,16 @@ from pddlkit.grounding.ground_task import GroundTask
 from pddlkit.language.components import components as strong_components
 from pddlkit.memory import MemoryBudget
 from pddlkit.space.expander import Expander
-from pddlkit.space.graph import CUT, DEAD_END, GOAL, Graph, Progress, ProgressCallback, pack
+from pddlkit.space.graph import (
+    CUT,
+    DEAD_END,
+    GOAL,
+    Graph,
+    Progress,
+    ProgressCallback,
+    pack,
+    words_for,
+)
 
 NAME = "python"
 
@@ -115,7 +124,7 @@ class _Search:
     def __init__(self, task: GroundTask, max_states: int) -> None:
         self._expand = Expander(task).expand
         self.max_states = max_states
-        self._width = max(1, (len(task.facts) + 63) // 64)
+        self._width = words_for(len(task.facts))
         self.states = [pack(task.initial)]
         self._numbers = {self.states[0]: 0}
         self.flags = array("B")

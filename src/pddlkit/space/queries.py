@@ -98,7 +98,7 @@ class Queries:
         return [self.edge(edge)[:2] for edge in self._space.graph.edges_into(state)]
 
     def edge(self, number: int) -> tuple[int, str, int]:
-        source = int(np.searchsorted(self._offsets, number, side="right")) - 1
+        source = self._space.graph.source(number)
         action = self._space.ground_task.actions[int(self._actions[number])]
         return source, action.label, int(self._targets[number])
 

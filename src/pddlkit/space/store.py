@@ -30,7 +30,7 @@ from pddlkit.language.reader import parse
 from pddlkit.language.source import FilePath
 from pddlkit.language.writer import domain_text, problem_text
 from pddlkit.space.engines import choose_engine
-from pddlkit.space.graph import ARRAYS, Graph
+from pddlkit.space.graph import ARRAYS, Graph, words_for
 from pddlkit.space.system import TransitionSystem
 
 FORMAT = "pddlkit-space"
@@ -51,7 +51,7 @@ _SIGNS_OF_DAMAGE = (
     TokenError,
     RecursionError,
 )
-_TYPES = {
+TYPES = {
     "states": "<u8",
     "flags": "|u1",
     "offsets": "<u8",
@@ -67,7 +67,7 @@ def check_target(path: FilePath) -> None:
     target = Path(path)
     if not target.is_dir():
         check_writable(path)
-    allowed = {MANIFEST, GROUND, *(f"{name}.npy" for name in _TYPES), ".DS_Store"}
+    allowed = {MANIFEST, GROUND, *(f"{name}.npy" for name in TYPES), ".DS_Store"}
     allowed |= {CHECKPOINT, RESERVE, SCRATCH, MARK}
     if (target / PARTIAL).is_dir() and set(os.listdir(target / PARTIAL)) <= allowed:
         allowed.add(PARTIAL)
@@ -130,12 +130,12 @@ class _StoredSystem(TransitionSystem):
             self._manifest = read_checked(folder / MANIFEST)
         # Everything is mapped now, so that it stays whole if the store is replaced meanwhile.
         self._mapped = {}
-        for name in (name for name in _TYPES if self.complete or name != "goal_distances"):
+        for name in (name for name in TYPES if self.complete or name != "goal_distances"):
             with reading(self._folder, f"{name}.npy"):
                 self._mapped[name] = array = np.load(
                     folder / f"{name}.npy", mmap_mode="r", allow_pickle=False
                 )
-                if array.dtype.str not in _TYPES[name].split() or not array.flags.c_contiguous:
+                if array.dtype.str not in TYPES[name].split() or not array.flags.c_contiguous:
                     raise ValueError("it has the wrong type")
         with reading(self._folder, GROUND):
             self._ground = np.memmap(folder / GROUND, mode="r")
@@ -203,7 +203,7 @@ class _StoredSystem(TransitionSystem):
         """A checksum shows accidents. This also covers arrays that another program wrote."""
         arrays, count, edges = self._mapped, self.num_states, self.num_transitions
         facts, offsets, layers = len(self.ground_task.facts), arrays["offsets"], arrays["layers"]
-        width = max(1, -(-facts // 64))
+        width = words_for(facts)
         shapes = {
             "states": (count, width),
             "flags": (count,),
