@@ -80,6 +80,23 @@ def test_a_worker_that_does_not_share_the_folder(address, monkeypatch):
         pddlkit.build(example(), cluster=address)
 
 
+def test_workers_that_pack_differently_are_refused(address):
+    def allow(facts):
+        from pddlkit.space import packing
+
+        before, packing.MOST_FACTS = packing.MOST_FACTS, facts
+        return before
+
+    with Client(address, set_as_default=False) as client:
+        one = sorted(client.nthreads())[:1]
+        [before] = client.run(allow, 0, workers=one).values()
+        try:
+            with pytest.raises(pddlkit.ToolError, match="pack states differently"):
+                pddlkit.build(BLOCKS, cluster=address)
+        finally:
+            client.run(allow, before, workers=one)
+
+
 def test_shards_go_when_their_client_does(address, monkeypatch):
     def shards():
         return sum(

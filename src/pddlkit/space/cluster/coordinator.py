@@ -5,6 +5,7 @@ from bisect import bisect_right
 from functools import reduce
 from itertools import accumulate
 
+from pddlkit.errors import ToolError
 from pddlkit.memory import MemoryBudget, Size
 from pddlkit.space.array_files import Piece
 from pddlkit.space.cluster.link import Shards, connected
@@ -36,7 +37,11 @@ def fill(
             max_memory = MemoryBudget().limit // len(shards.addresses)
         try:
             shards.create(Shard, draft.ground, draft.files, max_memory)
-            shards.call("load", draft.expanded, draft.found, draft.mark(os.urandom(16)))
+            packings = shards.call("load", draft.expanded, draft.found, draft.mark(os.urandom(16)))
+            if len(set(packings)) > 1:
+                raise ToolError(
+                    "the workers pack states differently; give them the same pddlkit and memory"
+                )
             while draft.expanded < min(draft.found, max_states):
                 _add_layer(draft, shards)
                 report()

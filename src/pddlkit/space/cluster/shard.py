@@ -51,8 +51,10 @@ class Shard:
         self._settled, self._mark = 0, b""
         self._parts: list[_Part] = []
 
-    async def load(self, expanded: int, found: int, mark: bytes) -> None:
+    async def load(self, expanded: int, found: int, mark: bytes) -> int:
+        """Returns a checksum of how it packs states, which depends on its memory and release."""
         await _in_thread(self._load, expanded, found, mark)
+        return store.checksum(store.encoded(self._packing.groups))
 
     async def expand_layer(self) -> int:
         """Returns the number of edges."""
