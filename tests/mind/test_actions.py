@@ -28,11 +28,11 @@ MEETING = "The team was told that the meeting would be in the annex. Lisa moved 
         ("Tom leaves. The ball rolls under the sofa.", THINKS, "box"),
         ("Tom leaves. Lisa burns the ball.", THINKS, "box"),
         ("Tom leaves. Lisa burns the ball.", WHERE, "gone"),
-        (f"It is Monday. It starts to sleet. {MOVE}", THINKS, "basket"),
+        (f"It starts to sleet. {MOVE}", THINKS, "basket"),
         (f"Tom needs to finish his homework. {MOVE}", THINKS, "basket"),
         (f"{MOVE} Tom would go away.", WHERE, "basket"),
         (f"Tom might go away. {MOVE}", THINKS, None),
-        (f"Tom leaves. {MOVE} Lisa briefs Tom.", THINKS, None),
+        (f"Tom leaves. {MOVE} Lisa briefs Tom.", THINKS, "basket"),
     ],
 )
 def test_what_follows_the_opening(rest, question, expected):
@@ -42,7 +42,8 @@ def test_what_follows_the_opening(rest, question, expected):
 @pytest.mark.parametrize(
     ("story", "question", "expected"),
     [
-        (f"{MEETING} Tom smiled.", "Where does Tom think the meeting is?", "annex"),
+        (f"{MEETING} Tom smiled.", "Where does Tom think the meeting is?", None),
+        (f"{MEETING} Nobody told Tom.", "Where does Tom think the meeting is?", "annex"),
         ("Tom put the ball in the shoebox. Lisa moved it to the box.", WHERE, "box"),
         (MEETING, "Where does Lisa think the meeting is?", "gym"),
         (

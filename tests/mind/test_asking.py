@@ -7,10 +7,6 @@ import pytest
 from pddlkit.mind import Mind
 
 MARBLE = (Path(__file__).parents[2] / "examples" / "story.txt").read_text()
-BAG = (
-    'There is a bag filled with popcorn. The label on the bag says "chocolate". '
-    "Sam finds the bag. She reads the label."
-)
 PUT = "Tom and Lisa are in the kitchen. Tom puts the ball in the box. "
 
 
@@ -22,7 +18,7 @@ PUT = "Tom and Lisa are in the kitchen. Tom puts the ball in the box. "
         ("Does Sally think the marble is in the basket or the box?", "basket"),
         ("Is the marble in the basket or in the box?", "box"),
         ("Where does Anne think she will look for the marble?", "basket"),
-        ("Where does Sally think she thinks the marble is?", None),
+        ("Where does Anne think she thinks the marble is?", "basket"),
         ("Where does Anne think Saly thinks the marble is?", None),
         ("Where does Anne thnik Sally thinks the marble is?", None),
         ("Will Sally be surprised?", "yes"),
@@ -48,37 +44,13 @@ def test_questions_about_the_bundled_story(question, expected):
 
 
 @pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("What will Sam expect to find when she opens it?", "chocolate"),
-        ("What will she find when she opens the bag?", "popcorn"),
-        ("What does it hold?", "popcorn"),
-        ("What does the label say?", "chocolate"),
-        ("What would a stranger think is inside?", "chocolate"),
-        ("What did Sam think was in it at first?", "chocolate"),
-        ("She believes that the bag is full of ___.", "chocolate"),
-        ("Sam thinks there is ____ in the bag.", "chocolate"),
-        ("The bag contains", "popcorn"),
-        ("Sam opens the bag and sees that it is full of ___.", "popcorn"),
-        ("Will Sam be surprised when she opens it?", "yes"),
-        ("Does Sam think it contains popcorn?", "no"),
-        ("Does the label match the contents?", "no"),
-        ("Has Sam looked inside?", "no"),
-    ],
-)
-def test_questions_about_unexpected_contents(question, expected):
-    choices = ["yes", "no"] if expected in ("yes", "no") else ["popcorn", "chocolate"]
-    assert Mind().ask(BAG, question, choices).answer == expected
-
-
-@pytest.mark.parametrize(
     ("question", "advice"),
     [
         ("Where does Anne think Saly thinks the marble is?", "did you mean 'Sally'?"),
         ("Where does Anne thnik Sally thinks the marble is?", "did you mean 'think'?"),
         ("Where is the zeppelin?", 'in the story was read as "zeppelin"'),
         ("Where the marble is?", 'such as "Where will Sally look for the marble?"'),
-        ("What does Sally think?", "name it, as in"),
+        ("What does Sally think?", "name basket or box"),
     ],
 )
 def test_a_refusal_says_what_to_change(question, advice):
@@ -242,5 +214,150 @@ def test_an_either_or_question_is_never_answered_yes_or_no(choices):
     assert Mind().ask(MARBLE, question, choices).answer == expected
 
 
+WALK = (
+    "Sally and Anne are in the kitchen. Sally puts her marble in the basket. Sally goes out for a "
+    "walk. Anne moves the marble to the box. Anne washes the dishes. Sally comes back."
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("where will sally look for her marble", "basket"),
+        ("Where will Sally look when she gets hungry?", "basket"),
+        ("Where will Sally look: the box or the basket?", "basket"),
+        ("Which container has the marble?", "box"),
+        ("Where does Anne believe Sally expects to find the marble?", "basket"),
+        ("Where was the marble before Anne washed the dishes?", "box"),
+        ("Where was the marble before Sally went for a walk?", "basket"),
+        ("Where is the marble when Sally goes out?", "basket"),
+        ("Who washed the dishes?", "Anne"),
+        ("Will Sally look in the right place?", "no"),
+        ("Will Sally find the marble where she looks?", "no"),
+        ("Does everyone know where it is?", "no"),
+    ],
+)
+def test_parts_of_a_question_combine_freely(question, expected):
+    assert Mind().ask(WALK, question).answer == expected
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Where will Sally not look?",
+        "Where will Sally look second?",
+        "Where will Sally look after checking the basket?",
+        "Where will Sally look when Anne explains everything?",
+        "Where would Sally look if she had stayed?",
+        "Where will Sally go to hide the marble?",
+        "Where will Sally look for the hat?",
+        "Where will Sally look for Anne's marble?",
+        "Where does Sally hope the marble is?",
+        "Where does Anne think Bob thinks the marble is?",
+        "Where was the marble yesterday?",
+        "Is the marble near the box?",
+        "Did Anne move the marble twice?",
+        "Did Anne almost move it?",
+        "Where is",
+        "?",
+    ],
+)
+def test_a_word_that_is_not_accounted_for_is_refused(question):
+    assert Mind().ask(WALK, question).answer is None
+
+
 def test_a_word_that_the_story_lacks_is_not_taken_for_a_slip():
     assert "did you mean" not in Mind().ask(MARBLE, "Where are the pills?").remark
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Where is the first place Sally will look?", "basket"),
+        ("Where will Sally start looking?", "basket"),
+        ("If you asked Sally, where would she say it is?", "basket"),
+        ("Where will Sally look if she is sent for it?", "basket"),
+        ("Where will Anne tell a friend to look?", "box"),
+        ("Where does Anne know it to be?", "box"),
+        ("Where does Sally think it must be?", "basket"),
+        ("Where does Sally think she left it?", "basket"),
+        ("Where does Anne think Sally will say it is?", "basket"),
+        ("Where did Sally think it was on Monday night?", "basket"),
+        ("Where did the marble start out?", "basket"),
+        ("Where is the item now?", "box"),
+        ("Did Sally see what Anne did with it?", "no"),
+        ("Does Sally know that someone moved it?", "no"),
+        ("Does Sally know about the box?", "no"),
+        ("Did anyone see Anne move it?", "no"),
+        ("Does anyone besides Anne know where it is?", "no"),
+        ("Is either girl mistaken about where it is?", "yes"),
+        ("Do both children know where it is?", "no"),
+        ("Do Sally and Anne disagree about where it is?", "yes"),
+        ("Will Sally find it straight away?", "no"),
+        ("Which girl is wrong about it?", "Sally"),
+        ("Who could tell her where it is?", "Anne"),
+    ],
+)
+def test_other_words_for_the_same_questions(question, expected):
+    assert Mind().ask(WALK, question).answer == expected
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Anne owns up. Where will Sally look?",
+        "Where will Sally look when she gives up on the basket?",
+        "Where will Sally look at the second attempt?",
+        "Where will Anne send Sally if she wants to fool her?",
+        "Where does Anne think the marble should be?",
+        "Where did Sally think it was when she got the news?",
+        "Where did Sally think it was after supper?",
+    ],
+)
+def test_a_question_that_supposes_more_than_the_story_tells_is_refused(question):
+    assert Mind().ask(WALK, question).answer is None
+
+
+@pytest.mark.parametrize(
+    ("question", "choices", "expected"),
+    [
+        (
+            "Where will Sally look?",
+            ["She will look in the basket.", "She will look in the box."],
+            0,
+        ),
+        ("What will Sally say?", ["It is in the box.", "It is in the basket."], 1),
+        ("Does Sally know where it is?", ["She does.", "She does not."], 1),
+        (
+            "Does Sally know where it is?",
+            ["Yes, because she saw it", "No, because she was away"],
+            1,
+        ),
+        ("Is Sally right or wrong?", ["right", "wrong"], 1),
+        ("Is Sally mistaken?", ["correct", "incorrect"], 1),
+        ("Who knows where it is?", ["Sally but not Anne", "Anne but not Sally"], 1),
+        ("Who saw Anne move it?", ["Sally", "nobody"], 1),
+    ],
+)
+def test_a_choice_may_be_a_sentence_or_a_verdict(question, choices, expected):
+    assert Mind().ask(WALK, question, choices).answer == choices[expected]
+
+
+def test_someone_is_where_they_went_off_to():
+    story = f"{PUT}Tom goes to the dentist. {MOVE}"
+    choices = ["at the dentist", "at the bank"]
+    assert Mind().ask(story, "Where was Tom when it was moved?", choices).answer == choices[0]
+
+
+def test_a_way_of_finding_out_must_name_the_right_teller():
+    choices = ["the postman told him", "he saw her move it"]
+    assert Mind().ask(TOLD, "How did Tom find out?", choices).answer is None
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["but", "'s", "Does Anne" + " know Sally knows Anne" * 12 + " knows where it is?", "_" * 999],
+)
+@pytest.mark.parametrize("choices", [[], ["", ", and ", "not " * 5000]])
+def test_a_senseless_question_is_refused_quickly(question, choices):
+    assert Mind().ask(WALK, question, choices).answer is None

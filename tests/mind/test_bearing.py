@@ -17,7 +17,7 @@ CASES = [
     (LEFT + MOVED + "He forgot to tell her.", ANN, "drawer"),
     (LEFT + MOVED + "He did not forget to tell her.", NESTED, None),
     (LEFT + MOVED + "They haven't spoken since.", ANN, "drawer"),
-    (LEFT + MOVED + "They did not speak.", ANN, None),
+    (LEFT + MOVED + "They did not speak.", ANN, "drawer"),
     (LEFT + MOVED + "Ann watched him. He did not tell her.", ANN, "box"),
     (LEFT + "Bob took it out in front of her and put it in the box.", ANN, "box"),
     (LEFT + "Bob moved it to the box with Ann standing at his elbow.", ANN, "box"),
@@ -36,7 +36,7 @@ CASES = [
         "Ann put the key in the drawer. Bob moved it to the box while Ann was in the room. "
         "He assumed she had seen, but she has no idea.",
         NESTED,
-        None,
+        "box",
     ),
 ]
 

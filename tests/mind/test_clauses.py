@@ -18,7 +18,7 @@ KEY = "Ann put the key in the box and went to work. "
         "A tin with tea pictured on it was wrongly labelled at the factory, and contains buttons.",
         'A tin has a sign on it that says "tea". The tin contains buttons.',
         "There is no tea in the tea tin; there are only buttons.",
-        "Bob shows Cal a tea tin. He opens it: buttons. The lid is replaced.",
+        "Bob shows Cal a tea tin. He opens it to reveal buttons. The lid is replaced.",
         'A tin is labelled "tea". Bob has used it to store buttons.',
     ],
 )

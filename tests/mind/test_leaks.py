@@ -99,7 +99,7 @@ def test_a_watcher_may_be_given_away_by_words(rest):
         ("", "tea"),
         ("He told Zara.", "tea"),
         ("Nina is hungry.", "tea"),
-        ("Nina held it steady for him.", None),
+        ("Nina held it steady for him.", "nails"),
         ("Nina sat at the table and giggled.", None),
         ("It was Nina's idea.", None),
         ("Nina helped.", "nails"),

@@ -14,7 +14,7 @@ PAIR = "Ann put the pen in the box and the key in the bag, then went swimming. "
         ("They slid off and landed on the rug.", "rug"),
         ("On the bus they slipped onto the seat.", "seat"),
         ("They went to the park.", "shelf"),
-        ("Somehow they got into the bin.", None),
+        ("Somehow they got into the bin.", "bin"),
         ("The cat sent the keys flying under the cooker.", None),
         ("Then to the cupboard.", None),
         ("Bob mixed things up.", None),
@@ -56,7 +56,7 @@ def test_words_are_no_reply_to_a_question_of_long_ago():
     ("rest", "expected"),
     [
         ("Bob did not notice her.", "bag"),
-        ("Bob noticed her there.", None),
+        ("Bob noticed her there.", "box"),
         ("Bob winked at her.", None),
         ("Their eyes met.", None),
         ("Ann knocked on the glass.", None),
@@ -92,15 +92,15 @@ def test_what_is_done_to_two_things_reaches_the_first(rest, place):
     assert answer(PAIR + rest, "Where is the pen?") == place
 
 
-def test_it_may_be_a_thing_or_the_container_that_suggests_others():
+def test_it_means_the_thing_before_its_container():
     story = "Dot saw the hammer in the toolbox. Ern hung it on the wall."
-    assert answer(story, "Where is the hammer?") is None
+    assert answer(story, "Where is the hammer?") == "wall"
 
 
 @pytest.mark.parametrize(
     ("story", "believed"),
     [
-        ("Nina has a tea tin. There is no tea in it, only nails, which she packed.", "nails"),
+        ("Nina has a tea tin. There is no tea in it, only nails, which she packed.", None),
         ("A tea tin holds nails, which Nina put there.", "nails"),
         ("Nina peeked into the tea tin and saw nails.", "nails"),
         ("Nina took the tea out of the tea tin and replaced it with nails.", "nails"),

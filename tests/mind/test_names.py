@@ -48,7 +48,7 @@ def test_a_question_names_what_the_story_does(story, question, expected):
 @pytest.mark.parametrize(
     ("story", "question", "right", "wrong"),
     [
-        (FLARES, "Where did they use to be kept?", "in the boat", "in the cupboard"),
+        (FLARES, "Where did they use to be kept?", "under the seat", "in the cupboard"),
         (CLIPS, "Where are they?", "in the suitcase", "on the shelf"),
         (MOVED.replace("the basket", "the desk"), "Where is it?", "in the desk", "in the box"),
         (MOVED.replace("Lisa moves", "The stable girl moves"), "Who moved it?", "the girl", "Lisa"),

@@ -1,5 +1,9 @@
 """Questions over stories that are built by hand, so that no reader is involved."""
 
+import tomllib
+from collections import Counter
+from importlib.resources import files
+
 import pytest
 
 from pddlkit.mind.answering.answerer import answer
@@ -142,3 +146,13 @@ def test_an_unsure_witness_leaves_only_their_own_belief_open():
     assert "Lisa hides it" in found.remark
     assert ask("Did Al see Lisa move the ball?", unsure=["Al"]).text is None
     assert ask(THINKS, unsure=["Al"]).text == "box"
+
+
+def test_no_file_of_words_overrides_another():
+    keys = Counter(
+        (title, name)
+        for file in (files("pddlkit.mind") / "words").iterdir()
+        for title, table in tomllib.loads(file.read_text(encoding="utf-8")).items()
+        for name in table
+    )
+    assert [key for key, count in keys.items() if count > 1] == []

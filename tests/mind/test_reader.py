@@ -91,7 +91,5 @@ def test_several_may_speak_at_once():
 def test_a_clause_has_its_parts():
     [clause] = parse("The ball had not been moved to the basket by Lisa.", {"Lisa"})
     assert (clause.verb, clause.negated, clause.passive) == ("move", True, True)
-    assert [(word, phrase.words) for word, phrase in clause.adjuncts] == [
-        ("to", "basket"),
-        ("by", "Lisa"),
-    ]
+    assert [(word, phrase.words) for word, phrase in clause.adjuncts] == [("to", "basket")]
+    assert [phrase.words for phrase in clause.subjects] == ["Lisa"]

@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from pddlkit.mind.english.question_grammar import DATA, WORDS, words_of
+from pddlkit.mind.lexicon import DATA, DETERMINERS, WORDS
+from pddlkit.mind.mentions import words_of
 from pddlkit.mind.world.story import Doubt, Place, Story
 from pddlkit.mind.world.timeline import Timeline
 
@@ -10,7 +11,8 @@ from pddlkit.mind.world.timeline import Timeline
 def was_away_for(timeline: Timeline, person: str, doubt: Doubt, place: Place) -> bool:
     """They had left the place's room, and have since perceived nothing but their own walking."""
     story = timeline.story
-    if _may_speak_of(story, doubt, person) or WORDS["flashback"] & set(words_of(doubt.clause)):
+    is_flashback = not WORDS["flashback"].isdisjoint(words_of(doubt.clause))
+    if is_flashback or may_speak_of(story, doubt.clause, person):
         return False
     earlier = [entry for entry in timeline.entries if entry.position < doubt.position]
     present = [n for n, entry in enumerate(earlier) if entry.rooms[person] is place.area]
@@ -31,18 +33,18 @@ def was_away_for(timeline: Timeline, person: str, doubt: Doubt, place: Place) ->
 
 def _has_subject(story: Story, doubt: Doubt) -> bool:
     """A clause without one continues with whoever acted last."""
-    openers = WORDS["determiners"] | WORDS["possessives"] | WORDS["singular"] | {"he", "she"}
+    openers = DETERMINERS | {"he", "she", "it"}
     openers |= {word for person in story.people for word in words_of(person)}
     return not openers.isdisjoint(words_of(doubt.clause)[:1])
 
 
-def _may_speak_of(story: Story, doubt: Doubt, person: str) -> bool:
+def may_speak_of(story: Story, clause: str, person: str) -> bool:
     description = story.descriptions.get(person)
     if description is None:
         return True
     pronouns = {word for word, of in DATA["pronouns"].items() if description.pronoun in (of, None)}
     names = {word for name in description.names for word in words_of(name)}
-    words = words_of(doubt.clause)
+    words = words_of(clause)
     owners = {word for word, following in pairwise(words) if following == "'s"}
     spoken = set(words) - owners - {"his"}
-    return not spoken.isdisjoint(names | pronouns | WORDS["several"])
+    return not spoken.isdisjoint(names | pronouns | WORDS["grouping"])

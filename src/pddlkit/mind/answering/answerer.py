@@ -12,6 +12,8 @@ from pddlkit.mind.question import Choice, Hearsay, NotUnderstood, Question, Read
 from pddlkit.mind.world.beliefs import Trust
 from pddlkit.mind.world.timeline import Timeline
 
+_MOST_KNOWERS = 6
+"""Each one doubles the work, as what they know must also be so."""
 _TESTS = {"whether": truth.is_true, "anyone": people.anyone, "everyone": people.everyone}
 
 
@@ -47,6 +49,8 @@ def _common_answer(inquiry: Inquiry, readings: Readings, choices: Sequence[Choic
 
 
 def _answer(inquiry: Inquiry, question: Question, choices: Sequence[Choice]) -> str:
+    if sum(each.kind == "know" for each in question.chain) > _MOST_KNOWERS:
+        raise CannotTell(f'a question may say "know" at most {_MOST_KNOWERS} times')
     if question.asks == "where":
         return places.where(inquiry, question, choices)
     if question.asks == "what":
@@ -61,5 +65,16 @@ def _answer(inquiry: Inquiry, question: Question, choices: Sequence[Choice]) -> 
         return for_word(claims.verdict(inquiry, question.fact), choices)
     if question.asks == "order":
         return for_word(truth.order(inquiry, question), choices)
-    test = _TESTS[question.asks]
-    return for_word("yes" if test(inquiry, question) else "no", choices)
+    is_so = _TESTS[question.asks](inquiry, question)
+    if any(each.word == "right" for each in choices):
+        return for_word("right" if is_so == _asks_if_right(question) else "mistaken", choices)
+    return for_word("yes" if is_so else "no", choices)
+
+
+def _asks_if_right(question: Question) -> bool:
+    """Rather than if a belief, or a label, is wrong."""
+    kinds = [each.kind for each in question.chain] or [question.fact.kind]
+    if question.asks != "whether" or kinds not in (["right"], ["wrong"], ["label"]):
+        raise CannotTell("the choices do not answer the question")
+    denials = [kinds == ["wrong"], question.negated, question.fact.denied]
+    return sum(denials) % 2 == 0

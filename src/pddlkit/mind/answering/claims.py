@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pddlkit.mind.answering.happenings import Happening, concerns, happenings
-from pddlkit.mind.answering.inquiry import CannotTell, FalsePremise, Inquiry, is_at
+from pddlkit.mind.answering.inquiry import NOT_ANSWERED, CannotTell, FalsePremise, Inquiry, is_at
+from pddlkit.mind.mentions import words_of
 from pddlkit.mind.question import Fact
 
 HONESTY = ("lying", "sincere", "truthful")
@@ -15,7 +16,9 @@ def verdict(inquiry: Inquiry, fact: Fact) -> str:
     verdicts = []
     for told in _spoken(inquiry, fact):
         before = told.last - 1
-        if not _seems_true(inquiry, told, [told.actor], before):
+        words = words_of(inquiry.entries[told.last].event.source)
+        is_said_to_lie = "lied" in words or "fibbed" in words
+        if is_said_to_lie or not _seems_true(inquiry, told, [told.actor], before):
             verdicts.append("lying")
         else:
             verdicts.append("truthful" if _seems_true(inquiry, told, [], before) else "mistaken")
@@ -37,7 +40,8 @@ def is_honest(inquiry: Inquiry, fact: Fact) -> bool:
 
 def is_believed(inquiry: Inquiry, fact: Fact) -> bool:
     """Whether, having heard it, the one who was told takes it to be so. It may be the speaker."""
-    assert fact.other
+    if not fact.other:
+        raise CannotTell(NOT_ANSWERED)
     if fact.other == fact.person:
         return verdict(inquiry, replace(fact, other=None)) != "lying"
     spoken = _spoken(inquiry, fact)
@@ -48,8 +52,11 @@ def require_news(inquiry: Inquiry, fact: Fact, found: Sequence[Happening]) -> No
     """A lie, or a word that is out of date, does not tell anyone where the thing is."""
     if any(fact.other in inquiry.entries[told.last].unsure for told in found):
         raise CannotTell(f"the story leaves open whether it reached {fact.other}")
-    end = len(inquiry.entries) - 1
-    if fact.thing and found and not any(_seems_true(inquiry, told, [], end) for told in found):
+    if (
+        fact.thing
+        and found
+        and not any(_seems_true(inquiry, told, [], inquiry.end) for told in found)
+    ):
         raise CannotTell(f"something was said of the {fact.thing}, but not where it now is")
 
 

@@ -1,20 +1,19 @@
-"""Finds in the timeline the events, and the moments, that a question speaks of."""
+"""Finds in the timeline the events that a question speaks of."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from bisect import bisect_left
 from typing import NamedTuple
 
-from pddlkit.mind import lexicon
-from pddlkit.mind.answering.inquiry import CannotTell, FalsePremise, Inquiry
-from pddlkit.mind.english.question_grammar import WORDS, words_of
-from pddlkit.mind.question import Fact, When
-from pddlkit.mind.world.beliefs import believed_contents, history
+from pddlkit.mind.answering.inquiry import CannotTell, Inquiry
+from pddlkit.mind.lexicon import WORDS, union
+from pddlkit.mind.mentions import words_of
+from pddlkit.mind.question import Fact
 from pddlkit.mind.world.encoding import ELSEWHERE, OFFSTAGE
 from pddlkit.mind.world.story import Event, Place, Thing, key
 
 HANDLING = ("move", "put", "take", "give", "find", "manner")
 TELLING = ("tell", "read")
 EVENTS = (*HANDLING, *TELLING, "open", "leave", "arrive", "wake")
+_FUNCTION = union("definite pronouns inside on toward") | {"a", "an", "of", "at", "for", "'s"}
 _ACTIONS = {"open": ("open", "look"), "wake": ("attend",)}
 
 
@@ -33,30 +32,37 @@ class Happening(NamedTuple):
 
 def happenings(inquiry: Inquiry, fact: Fact) -> list[Happening]:
     """Those that fit the fact, in order."""
+    found = _by_anyone(inquiry, fact)
+    if fact.verb == "last":
+        found = found[-1:]
+    elif fact.verb == "first":
+        found = found[:1]
+    return [each for each in found if fact.person in (None, each.actor)]
+
+
+def _by_anyone(inquiry: Inquiry, fact: Fact) -> list[Happening]:
     if fact.kind in HANDLING:
         assert fact.thing
         inquiry.trust_thing(fact.thing)
         found = [each for each in handlings(inquiry, fact.thing) if _fits(each, fact)]
-        found = _with_particle(inquiry, found, fact)
-    elif fact.kind in TELLING:
+        return _with_particle(inquiry, found, fact) if fact.particle else found
+    if fact.kind in TELLING:
         inquiry.trust_people([fact.person, fact.other])
-        found = _tellings(inquiry, fact)
-    elif fact.kind in _ACTIONS:
+        return _tellings(inquiry, fact)
+    if fact.kind == "deed":
+        return _deeds(inquiry, fact)
+    if fact.kind in _ACTIONS:
         inquiry.trust_people([fact.person])
-        found = [
+        return [
             Happening(number, number, entry.event.actor)
             for number, entry in enumerate(inquiry.entries)
             if entry.event.action in _ACTIONS[fact.kind]
             and entry.event.place is fact.place
             and entry.status != "discarded"
         ]
-    else:
-        found = _journeys(inquiry, fact)
-    if fact.verb == "last":
-        found = found[-1:]
-    elif fact.verb == "first":
-        found = found[:1]
-    return [each for each in found if fact.person in (None, each.actor)]
+    if fact.kind in ("leave", "arrive", "absence", "presence") and fact.person:
+        return _journeys(inquiry, fact)
+    raise CannotTell("the story does not show the moment that the question means")
 
 
 def handlings(inquiry: Inquiry, thing: Thing) -> list[Happening]:
@@ -83,67 +89,6 @@ def handlings(inquiry: Inquiry, thing: Thing) -> list[Happening]:
     return found
 
 
-def within(inquiry: Inquiry, found: list[Happening], when: When) -> list[Happening]:
-    if when.relation in ("end", "past"):
-        return found
-    if when.relation == "start":
-        return found[:1]
-    anchor = anchor_of(inquiry, when)
-    if when.relation == "before":
-        return [each for each in found if each.last < anchor.first]
-    if when.relation == "after":
-        return [each for each in found if each.first > anchor.last]
-    if anchor in found:
-        return [anchor]
-    if when.anchor and when.anchor.kind in EVENTS:
-        raise CannotTell("the story does not show what happened at the same time")
-    return [each for each in found if anchor.first <= each.last <= anchor.last]
-
-
-def anchor_of(inquiry: Inquiry, when: When) -> Happening:
-    found = happenings(inquiry, when.anchor) if when.anchor else []
-    if when.anchor and when.anchor.kind == "open" and when.relation == "before":
-        found = found[:1]
-    if not found:
-        raise FalsePremise("the story does not show the moment that the question means")
-    if len(found) != 1:
-        raise CannotTell("the story does not show one moment that the question means")
-    return found[0]
-
-
-def moments(inquiry: Inquiry, chain: Sequence[str], fact: Fact, when: When) -> Sequence[int]:
-    """The entries after which a state is asked about. An answer must hold after each."""
-    end = len(inquiry.entries) - 1
-    if when.relation == "end" or (when.relation == "past" and not chain):
-        return [end]
-    is_unopened = when.relation == "before" and when.anchor and when.anchor.kind == "open"
-    if (
-        is_unopened
-        and when.anchor
-        and chain
-        and not happenings(inquiry, replace(when.anchor, person=None))
-    ):
-        return [end]  # the opening is still to come
-    if when.anchor:
-        anchor = anchor_of(inquiry, when)
-        if when.relation == "before":
-            return [anchor.first - 1]
-        if when.relation == "during" and when.anchor.kind in EVENTS:
-            return [anchor.first, anchor.last]
-        if when.relation == "during":
-            return _changes(inquiry, anchor.first, anchor.last)
-        return _changes(inquiry, anchor.last, end)
-    if when.relation == "past":
-        return _changes(inquiry, _last_meddling(inquiry, chain[0], fact), end)
-    stays = _stays(inquiry, chain, fact)
-    if not stays or (when.relation == "previous" and len(stays) != 2):
-        raise CannotTell("the story does not show one moment that the question means")
-    is_refilled = fact.place and fact.place.suggests and inquiry.entries[stays[0]].event.actor
-    if is_refilled and fact.kind == "contents" and not chain and when.relation == "start":
-        raise CannotTell(f"the story does not show what the {fact.place} held before it was filled")
-    return stays[:1]
-
-
 def concerns(event: Event, thing: Thing | None) -> bool:
     if thing and event.claim and not event.thing:
         return key(event.claim.noun) == key(thing.noun)
@@ -166,68 +111,16 @@ def _has_source(grab: Event) -> bool:
 def _is_handover(drop: Event, grab: Event) -> bool:
     """The domain has no giving: one clause has the giver put it down and the other take it."""
     is_one_deed = drop.action == "drop" and (drop.source, drop.verb) == (grab.source, grab.verb)
-    return is_one_deed and drop.actor != grab.actor and lexicon.verb_is(grab.verb, "give")
+    return is_one_deed and drop.actor != grab.actor and grab.verb in WORDS["giving"]
 
 
 def _with_particle(inquiry: Inquiry, found: list[Happening], fact: Fact) -> list[Happening]:
     """Not everyone who put it somewhere put it back, or away."""
-    if not (fact.particle and found):
-        return found
-    sources = {each: words_of(inquiry.entries[each.last].event.source) for each in found}
-    if said := [each for each in found if fact.particle in sources[each]]:
-        return said
-    if found[1:] or (fact.particle == "back" and not fact.place):
+    said = [h for h in found if fact.particle in words_of(inquiry.entries[h.last].event.source)]
+    is_vague = len(found) > 1 or (fact.particle == "back" and not fact.place)
+    if found and not said and is_vague:
         raise CannotTell(f'the story does not show what "{fact.particle}" refers to')
-    return found
-
-
-def _changes(inquiry: Inquiry, first: int, last: int) -> list[int]:
-    later = range(first + 1, last + 1)
-    return [first, *(n for n in later if inquiry.entries[n].step or inquiry.entries[n].sights)]
-
-
-def _last_meddling(inquiry: Inquiry, believer: str, fact: Fact) -> int:
-    """After it, a believer who is spoken of in the past tense may have found out, or not yet."""
-    events = (entry.event for entry in inquiry.entries)
-    found = [n for n, event in enumerate(events) if concerns(event, fact.thing)]
-    by_others = [n for n in found if inquiry.entries[n].event.actor != believer]
-    return (by_others or found or [0])[-1]
-
-
-def _stays(inquiry: Inquiry, chain: Sequence[str], fact: Fact) -> list[int]:
-    """The entries at which the thing gets a new place, or the place new contents."""
-    timeline = inquiry.timeline
-    values: list[object]
-    if fact.kind == "contents" and fact.place:
-        values = [
-            believed_contents(timeline, chain, fact.place, inquiry.trust, number).possible[0]
-            for number in range(len(inquiry.entries))
-        ]
-    elif fact.kind != "place" or not fact.thing:
-        return []
-    elif chain:
-        believed = history(timeline, chain, fact.thing, inquiry.trust)
-        values = [_resting(each.location, told=False) for each in believed]
-    else:
-        values = [
-            _resting(entry.locations[fact.thing], entry.event.thing is fact.thing)
-            for entry in inquiry.entries
-        ]
-        taken = handlings(inquiry, fact.thing)
-        if taken and taken[0].displaces and not any(values[: taken[0].first]):
-            values[taken[0].first - 1] = taken[0].origin  # the room that it is said to come from
-    stays: list[int] = []
-    for number, value in enumerate(values):
-        if value and not (stays and values[stays[-1]] == value):
-            stays.append(number)
-    return stays
-
-
-def _resting(location: object, told: bool) -> Place | None:
-    """A thing that is merely in some room, with no word of it, is nowhere in particular."""
-    if isinstance(location, Place) and (told or location.kind != "room"):
-        return location
-    return None
+    return said or found
 
 
 def _fits(happening: Happening, fact: Fact) -> bool:
@@ -260,6 +153,27 @@ def _tellings(inquiry: Inquiry, fact: Fact) -> list[Happening]:
     ]
 
 
+def _deeds(inquiry: Inquiry, fact: Fact) -> list[Happening]:
+    """Each lasts until its doer's next. A noun, as in "before the call", may name one too."""
+    wanted = {key(word) for each in fact.words for word in words_of(each) if word not in _FUNCTION}
+    deeds = inquiry.timeline.story.deeds
+    positions = [entry.position for entry in inquiry.entries]
+    found = []
+    for number, deed in enumerate(deeds):
+        words = {deed.verb, *map(key, words_of(deed.text))}
+        if fact.verb:
+            has_pronoun = len(fact.words) == 1 and words & {"it", "them"}
+            fits = deed.verb == fact.verb and (wanted <= words or has_pronoun)
+        else:
+            fits = wanted <= words and words.isdisjoint(("before", "after"))
+        if fits:
+            later = (each.position for each in deeds[number + 1 :] if each.person == deed.person)
+            end = max(deed.end, next(later, positions[-1] + 1))
+            first = bisect_left(positions, deed.position)
+            found.append(Happening(first, bisect_left(positions, end) - 1, deed.person))
+    return found
+
+
 def _journeys(inquiry: Inquiry, fact: Fact) -> list[Happening]:
     """Someone's leavings or arrivals or, for `absence` and `presence`, the stays after them."""
     person = fact.person
@@ -269,7 +183,8 @@ def _journeys(inquiry: Inquiry, fact: Fact) -> list[Happening]:
     changes = [n for n in range(1, len(rooms)) if rooms[n] is not rooms[n - 1]]
     found = []
     for number, following in zip(changes, [*changes[1:], len(rooms)], strict=False):
-        origin, target = rooms[number - 1], rooms[number]
+        origin = rooms[number - 1]
+        target = rooms[number]
         from_outside = origin.noun in (ELSEWHERE, OFFSTAGE)
         arrives = target.noun != ELSEWHERE and (from_outside or target in rooms[:number])
         fits = {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pddlkit.mind.answering import choices as choose
 from pddlkit.mind.answering.inquiry import CannotTell, Inquiry
 from pddlkit.mind.answering.people import chosen
-from pddlkit.mind.english.question_grammar import WORDS
+from pddlkit.mind.lexicon import WORDS
 from pddlkit.mind.question import Choice, Hearsay
 from pddlkit.mind.world.timeline import Timeline
 
@@ -96,27 +96,27 @@ class Transcript:
 
     def exposure(self, statement: str, chain: Sequence[str]) -> Exposure:
         said = self._stems(statement) & self._counts.keys()
-        weights = {
-            word: log(1 + len(self._words) / self._counts[word]) ** 2 for word in sorted(said)
-        }
+        weights = {word: self._rarity(word) for word in sorted(said)}
         if not weights:
             return Exposure(0, 0, None, False)
         entries = self._timeline.entries
-        matches = {
-            n: sum(w for word, w in weights.items() if word in words)
-            for n, words in self._words.items()
-        }
-        shared = [n for n in self._words if entries[n].witnesses.issuperset(chain)]
+        matches = {number: _weight(words, weights) for number, words in self._words.items()}
+        shared = {number for number in self._words if entries[number].witnesses.issuperset(chain)}
         heard = set().union(*(self._words[number] for number in shared))
         source = max(matches, key=lambda number: (matches[number], number in shared))
-        part = sum(weight for word, weight in weights.items() if word in heard) / sum(
-            weights.values()
-        )
-        return Exposure(part, 1 - part, source, source in shared)
+        share = _weight(heard, weights) / sum(weights.values())
+        return Exposure(share, 1 - share, source, source in shared)
+
+    def _rarity(self, word: str) -> float:
+        return log(1 + len(self._words) / self._counts[word]) ** 2
 
     def _stems(self, text: str) -> set[str]:
         words = re.findall(r"[^\W_]+", text.lower())
         return {_stem(word) for word in words if word not in self._ignored} - self._ignored
+
+
+def _weight(words: set[str], weights: dict[str, float]) -> float:
+    return sum(weight for word, weight in weights.items() if word in words)
 
 
 def _stem(word: str) -> str:

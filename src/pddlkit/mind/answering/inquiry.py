@@ -1,17 +1,20 @@
 """What one answer rests on, and which doubts about the story forbid it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pddlkit.mind.answering.absence import was_away_for
 from pddlkit.mind.lexicon import WORDS
+from pddlkit.mind.mentions import words_of
 from pddlkit.mind.world.beliefs import Trust, believed_contents, believed_location, whereabouts
 from pddlkit.mind.world.story import Doubt, Place, Thing
 from pddlkit.mind.world.timeline import Entry, Location, Timeline
 
 _Value = TypeVar("_Value")
+
+NOT_ANSWERED = "this kind of question is not answered"
+NOT_SHOWN = "the story does not show it"
 
 Path = tuple[Location, ...]
 """A location and all that encloses it, innermost first. Empty if it is not known."""
@@ -41,6 +44,7 @@ class Inquiry:
     def __init__(self, timeline: Timeline, trust: Trust) -> None:
         self.timeline = timeline
         self.entries = timeline.entries
+        self.end = len(self.entries) - 1
         self.trust = trust
         self.support: set[int] = set()
         self._doubts = timeline.doubts
@@ -81,12 +85,19 @@ class Inquiry:
             possible.append(things)
         return possible
 
+    def trust_all(self) -> None:
+        _refuse(self._doubts)
+
     def trust_people(self, people: Iterable[str | None]) -> None:
         wanted = set(people)
         _refuse(doubt for doubt in self._doubts if doubt.people & wanted)
 
     def trust_place(self, place: Place, since: int = 0) -> None:
         _refuse(d for d in self._doubts if place in d.places and d.position >= since)
+
+    def trust_label(self, place: Place) -> None:
+        self.trust_place(place)
+        _refuse(d for d in self._doubts if not WORDS["signs"].isdisjoint(words_of(d.clause)))
 
     def trust_thing(self, thing: Thing, since: int = 0) -> None:
         _refuse(d for d in self._doubts if thing in d.things and d.position >= since)
@@ -103,25 +114,20 @@ class Inquiry:
     def _follow(self, chain: Sequence[str], thing: Thing, at: int) -> None:
         """Whatever became of a thing earlier, it is where it was last put down."""
         found = believed_location(self.timeline, chain, thing, self.trust, at)
-        last = self.entries[found.support[0]] if found.support and found.settled else None
-        placed = last is not None and last.event.action == "drop" and last.event.thing is thing
-        # A doubt just before the taking that the putting implies may be part of the same deed.
-        since = last.position - 1 if last and placed and at == len(self.entries) - 1 else 0
         places = [held.location for held in found.possible if isinstance(held.location, Place)]
-        doubts = [
-            doubt
-            for doubt in self._doubts
-            if doubt.position >= since and (thing in doubt.things or doubt.places & set(places))
-        ]
-        if last and since > 0:
-            doubts = [each for each in doubts if not _is_overtaken(each, last)]
-        if last and places:
-            doubts = [doubt for doubt in doubts if not self._is_missed(doubt, chain, places[0])]
-        _refuse(doubts)
-        is_own_deed = last and placed and list(chain) == [last.event.actor] and since > 0
-        if last and is_own_deed and self.entries[-1].locations[thing] is last.event.place:
+        doubts = [d for d in self._doubts if thing in d.things or d.places.intersection(places)]
+        basis = self.entries[found.support[0]] if found.support and found.settled else None
+        if basis and places:
+            doubts = [each for each in doubts if not self._is_missed(each, chain, places[0])]
+        if basis is None or at != self.end or not _is_later_placing(basis, thing):
+            _refuse(doubts)
+            self.trust_people(chain)
+            return
+        _refuse(each for each in doubts if not _is_overtaken(each, basis))
+        is_still_there = self.entries[-1].locations[thing] is basis.event.place
+        if is_still_there and list(chain) == [basis.event.actor]:
             own = (doubt for doubt in self._doubts if chain[0] in doubt.people)
-            _refuse(each for each in own if each.position > last.position and _may_mislead(each))
+            _refuse(each for each in own if each.position > basis.position and _may_mislead(each))
         else:
             self.trust_people(chain)
 
@@ -130,28 +136,36 @@ class Inquiry:
 
 
 def is_at(path: Path, place: Place) -> bool:
-    if not path or place in path:
-        return bool(path)
+    if not path:
+        return False
+    if place in path:
+        return True
     outermost = path[-1]
-    named_room = isinstance(outermost, Place) and outermost.kind == "room" and outermost.names
-    if path[0] is place.room or (place.kind == "room" and path[1:] and not named_room):
+    has_room = isinstance(outermost, Place) and outermost.kind == "room" and outermost.names
+    if path[0] is place.room or (place.kind == "room" and len(path) > 1 and not has_room):
         raise CannotTell("the story does not place it so exactly")
     if isinstance(path[0], Place) and (path[0].kind == "state") != (place.kind == "state"):
-        raise CannotTell("the story does not show it")
+        raise CannotTell(NOT_SHOWN)
     return False
 
 
+def _is_later_placing(entry: Entry, thing: Thing) -> bool:
+    """It puts the thing down, and is not among the events with which the story opens."""
+    return entry.event.action == "drop" and entry.event.thing is thing and entry.position > 1
+
+
 def _is_overtaken(doubt: Doubt, placing: Entry) -> bool:
-    """It is another clause than the one that puts the thing down, and comes before that."""
+    """It comes before the clause that puts the thing down, and is no part of that."""
     source = placing.event.source
     is_same = source in doubt.clause or doubt.clause in source
-    return doubt.position < placing.position and not is_same
+    # A doubt just before the taking that the putting implies may be part of the same deed.
+    earliest = placing.position - 1 if is_same else placing.position
+    return doubt.position < earliest
 
 
 def _may_mislead(doubt: Doubt) -> bool:
     """Who put a thing where it still is knows so, unless they forget or are told of a place."""
-    words = set(re.findall(r"\w+", doubt.clause.lower()))
-    return not words.isdisjoint(WORDS["locating"] | WORDS["away"] | WORDS["misleading"])
+    return not WORDS["unsettling"].isdisjoint(words_of(doubt.clause))
 
 
 def _refuse(doubts: Iterable[Doubt]) -> None:

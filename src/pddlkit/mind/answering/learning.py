@@ -1,12 +1,18 @@
 """How someone came to know where a thing is, or what a place holds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pddlkit.mind.answering import choices as choose
 from pddlkit.mind.answering.happenings import is_written
-from pddlkit.mind.answering.inquiry import CannotTell, FalsePremise, Inquiry
+from pddlkit.mind.answering.inquiry import (
+    NOT_ANSWERED,
+    CannotTell,
+    FalsePremise,
+    Inquiry,
+)
 from pddlkit.mind.answering.truth import is_true
-from pddlkit.mind.question import Choice, Question
+from pddlkit.mind.question import Choice, Fact, Question
 from pddlkit.mind.world.beliefs import believed_location
 from pddlkit.mind.world.story import Event, Thing
 
@@ -19,9 +25,11 @@ _WORDING = {
 
 
 def how(inquiry: Inquiry, question: Question, choices: Sequence[Choice]) -> str:
+    if question.fact.kind == "move":
+        question = replace(question, fact=Fact("place", thing=question.fact.thing))
     fact = question.fact
-    if question.chain[1:] or fact.kind not in ("place", "contents"):
-        raise CannotTell("this kind of question is not answered")
+    if [each.kind for each in question.chain] != ["know"] or fact.kind not in ("place", "contents"):
+        raise CannotTell(NOT_ANSWERED)
     person = question.chain[0].person
     if not is_true(inquiry, question):
         raise FalsePremise(f"{person} does not know it")
@@ -35,7 +43,8 @@ def how(inquiry: Inquiry, question: Question, choices: Sequence[Choice]) -> str:
         return _WORDING[way]
     fitting = [each for each in choices if each.word == way]
     if way == "told":
-        fitting = [each for each in fitting if all(event.actor in name for name in each.names)]
+        named = (each for each in choices if each.word == "teller" and each.names)
+        fitting += [each for each in named if event.actor in each.names[0]]
     unknown = [each.text for each in choices if not each.word]
     if unknown and not any(each.names for each in fitting):  # naming the teller makes it exact
         raise CannotTell(f"this choice was not understood: {unknown[0]}")
@@ -46,7 +55,7 @@ def _first_news(inquiry: Inquiry, person: str, thing: Thing) -> Event:
     """The event since which they have surely held their present belief."""
     timeline = inquiry.timeline
     actual = inquiry.entries[-1].locations[thing]
-    for number in range(len(inquiry.entries) - 1, 0, -1):
+    for number in range(inquiry.end, 0, -1):
         earlier = believed_location(timeline, [person], thing, inquiry.trust, number - 1)
         is_right = (each.location == actual and not each.gone for each in earlier.possible)
         if not inquiry.agreed(is_right):

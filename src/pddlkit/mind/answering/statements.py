@@ -18,7 +18,7 @@ def compare(inquiry: Inquiry, comparison: Comparison, choices: Sequence[Choice])
     best = min(weights.values()) if comparison.least else max(weights.values())
     winners = [text for text, weight in weights.items() if isclose(weight, best)]
     support = tuple(sorted(inquiry.support))
-    if winners[1:] or not any(weights.values()):
+    if len(winners) > 1 or not any(weights.values()):
         return Answer(None, support, probabilities, "the story does not favour one of these")
     return Answer(winners[0], support, probabilities)
 

@@ -1,9 +1,14 @@
 """English to typed events and typed questions, with an open vocabulary of names and nouns.
 
-`grammar` parses a sentence into `clauses`, in layers: `words`, `phrases`, `lookahead`,
-`verb_groups` and `clause_grammar`. `narrative` maps each clause, by
-its `senses`, to `motion`, `handling`, `describing`, `speech` or `minds`, which write events
-on a `stage` whose `cast` and `props` decide what a phrase means. `dialogue` reads `Name: utterance`
-lines, `loose_ends` and `leaks` doubt what a sentence may have done beyond its events, and
-`questions` reads questions.
+A story goes through these stages, which `reader` joins:
+
+1. `words` and `grammar` divide it into sentences, and those into the `clauses`.
+2. `survey` notes how the whole story uses its nouns. `cast` and `props` say whom and what a phrase
+   means, and `moods` whether a clause says that anything happened.
+3. `narrative` hands each clause, by the sense of its verb, to `speech`, `sights`, `minds`,
+   `handling`, `motion`, `labels` or `scenery`. These write events on the `stage`.
+4. `asides` and `audit` doubt what a clause may have done beyond that, and `ending` settles who saw
+   what.
+
+`questions` reads a question and its choices against the story.
 """

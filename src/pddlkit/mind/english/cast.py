@@ -1,214 +1,236 @@
 """The people of a story, and which of them a name, role or pronoun means."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
-from pddlkit.mind.english import question_grammar
-from pddlkit.mind.english.clauses import Phrase
-from pddlkit.mind.lexicon import PEOPLE, PRONOUNS, SYNONYMS, WORDS
+from pddlkit.mind.english.clauses import Clause, Phrase
+from pddlkit.mind.english.moods import MENTAL, MOVING
+from pddlkit.mind.lexicon import DATA, PEOPLE, SYNONYMS, WORDS, union
 from pddlkit.mind.world.story import Description, Story
 
-_YOUNG = question_grammar.WORDS["young"]
-_ROLE_ENDINGS = tuple(question_grammar.WORDS["role_endings"])
-_QUALITIES = question_grammar.WORDS["personal_qualities"]
-_NO_ROLES = question_grammar.WORDS["no_roles"]
-_IMPERSONAL = WORDS["intangibles"] | WORDS["anyone"]
+_PRONOUNS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
+_LOCATING = union("inside on toward source") | {"at", "for"}
+_LIFELESS = ("signs", "messages", "intangibles", "containers", "vessels", "packaging", "occasions")
+_ADDRESSING = ("tell", "ask", "show", "write", "watch", "call")
+_USUAL = {each: union(f"{each}_names {each}_nouns") for each in ("he", "she")}
 
 
 class Cast:
-    def __init__(self, story: Story) -> None:
+    def __init__(self, story: Story, clauses: Sequence[Clause]) -> None:
         self._story = story
         self._meant: dict[Phrase, list[str]] = {}
-        self._last_mention: dict[str, int] = {}
-        self._called_her_or_him: set[tuple[int, str]] = set()
-        """By sentence, those whom an object pronoun has meant."""
-        self.sentence = 0
-        self.is_aside = False
-        """Within a relative clause, whose people a later pronoun hardly means."""
-        self.subjects: list[str] = []
+        self._agents = {p.words for c in clauses for p in c.subjects if _acts(p, c)}
+        """Whatever handles things or has thoughts is someone, be it a dog or a robot."""
+        self._nameless: set[str] = set()
+        """Those who are so far known only by a role."""
+        self._recent: list[str] = []
+        self._subjects: list[str] = []
         """Of the latest main clause that had people for them."""
+        self._stranger: Phrase | None = None
+        """The latest subject that is not known to be someone, but that "she" may show to be."""
         self.rivals: dict[Phrase, list[str]] = {}
-        """All whom an ambiguous pronoun may mean."""
-        self.unclaimed: set[str] = set()
-        """Of "he" and "she", what the story uses though none of its names or nouns calls for it."""
+        """All whom an ambiguous phrase may mean."""
 
-    def of(self, phrases: Iterable[Phrase]) -> list[str]:
-        return list(dict.fromkeys(name for each in phrases for name in self._meant.get(each, ())))
-
-    def is_person(self, phrase: Phrase) -> bool:
-        return bool(self._meant.get(phrase)) or phrase.words in WORDS["anyone"]
-
-    def knows(self, phrase: Phrase) -> bool:
-        return any(phrase.words.lower() in each.names for each in self._story.descriptions.values())
+    def of(self, phrases: Iterable[Phrase | None]) -> list[str]:
+        meant = (self._meant.get(each, ()) for each in phrases if each)
+        return list(dict.fromkeys(name for names in meant for name in names))
 
     def add(self, name: str) -> Description:
         self._story.people.setdefault(name, None)
-        self._last_mention.setdefault(name, self.sentence)
         return self._story.descriptions.setdefault(name, Description({name.lower()}))
 
-    def resolve(
-        self,
-        phrase: Phrase,
-        others: Collection[str] = (),
-        likely: Collection[str] = (),
-        is_owner: bool = False,
-    ) -> None:
-        """It means none of the `others`, and one of the `likely` if any of them fits."""
+    def resolve(self, clause: Clause, unlikely: Collection[str], has_things: bool) -> None:
+        """Its subject is hardly one of the `unlikely`. If `has_things`, "they" may be those."""
+        may_be_things = has_things and _suits_things(clause)
+        for phrase in clause.subjects:
+            if not (may_be_things and phrase.words in WORDS["several"]):
+                self._resolve(phrase, unlikely)
+        subjects = self.of(clause.subjects)
+        is_addressing = clause.means(*_ADDRESSING) or (clause.means("see") and not has_things)
+        is_label = clause.means("label") or (clause.means("read", "tell") and not subjects)
+        for phrase in clause.objects:
+            are_things = phrase.words in WORDS["several"] | {"all"} and not is_addressing
+            is_figure = phrase.is_new and clause.verb in ("set", "put", "place")  # "put a king"
+            if not (are_things or is_figure or (is_label and not self._is_someone(phrase))):
+                self._resolve(phrase, subjects)
+        for preposition, phrase in clause.adjuncts:
+            if is_addressing or preposition not in _LOCATING or self._is_someone(phrase):
+                self._resolve(phrase, subjects)
+            else:
+                self._resolve_owner(phrase, is_site=True)
+        self._note_subjects(clause, subjects)
+
+    def _note_subjects(self, clause: Clause, people: list[str]) -> None:
+        for phrase in clause.subjects:
+            if phrase.kind == "noun" and not (self.of([phrase]) or phrase.is_a(*_LIFELESS)):
+                self._stranger = phrase
+        if people and not (self._subjects and _is_aside(clause)):
+            self._subjects = people
+
+    def _is_someone(self, phrase: Phrase) -> bool:
+        """After "to", a name may be a town, and "the dentist" a surgery."""
+        if phrase.kind == "pronoun":
+            return phrase.words != "them"
+        is_usual = phrase.role or _usual_pronoun(phrase.words) or self._called(phrase.words)
+        return bool(is_usual) or phrase.words in self._agents
+
+    def _resolve_owner(self, phrase: Phrase, is_site: bool = False) -> None:
+        for part in (phrase.owner, phrase.of):
+            if part and (self._is_someone(part) or (part.seems_personal and not is_site)):
+                namesakes = self._called(phrase.role or phrase.words)
+                self._resolve(part, namesakes if phrase.seems_personal else ())
+
+    def _resolve(self, phrase: Phrase, unlikely: Collection[str]) -> None:
         if phrase in self._meant:
             return
-        known = self._story.descriptions
-        role = SYNONYMS.get(phrase.words, phrase.words)
-        owner = phrase.owner
-        if owner and owner.words != "their" and (owner.kind != "noun" or self.knows(owner)):
-            in_role = [name for name in known if role in known[name].names]
-            self.resolve(owner, in_role, is_owner=True)
-        everyone = [name for name in self._story.people if name not in others]
-        found: list[str] = []
-        if phrase.kind == "name":
-            found = [self._named(phrase)]
-        elif phrase.words in ("i", "me"):
-            found = ["I"]
-            self.add("I").pronoun = "I"
-        elif phrase.words in WORDS["everyone"] or phrase.head in WORDS["groups"]:
-            found = everyone
-        elif phrase.words in PRONOUNS:
-            found = self._fitting(phrase, PRONOUNS[phrase.words], everyone, likely)
-            if not found and phrase.words in ("he", "she"):  # nobody else fits
-                found = self._fitting(phrase, phrase.words, list(self._story.people), likely)
-        elif (_is_role(phrase) or self.knows(phrase)) and not phrase.is_negative:
-            found = self._by_role(phrase, everyone)
+        self._resolve_owner(phrase)
+        found = self._referents(phrase, unlikely)
         self._meant[phrase] = found
-        if phrase.words in ("her", "him") and not is_owner and phrase not in self.rivals:
-            self._called_her_or_him.update((self.sentence, name) for name in found)
-        if not self.is_aside:
-            self._last_mention |= dict.fromkeys(found, self.sentence)
+        self._note_kin(phrase)
+        if found:
+            self._recent = [name for name in self._recent if name not in found] + found
 
-    def rule_out(self, phrase: Phrase) -> None:
-        self._meant.setdefault(phrase, [])
+    def _referents(self, phrase: Phrase, unlikely: Collection[str]) -> list[str]:
+        words = phrase.words
+        if phrase.kind == "name" and not phrase.is_a("rooms", "far"):
+            return [self._named(phrase)]
+        if words in ("i", "me"):
+            self.add("I").pronoun = "I"
+            return ["I"]
+        if words in _PRONOUNS:
+            return self._fitting(phrase, _PRONOUNS[words], unlikely)
+        if words == "they" and "they" in map(self._pronoun, self._subjects):
+            return self._subjects
+        if words in WORDS["several"] or words == "their":
+            likely = [name for name in self._recent if name not in unlikely]
+            group = self._subjects if self._subjects[1:] else likely[-2:]
+            return group if group[1:] else []
+        is_agent = words in self._agents or bool(phrase.determiner and self._called(words))
+        if words in WORDS["everyone"] or (phrase.head in WORDS["collectives"] and not is_agent):
+            return list(self._story.people)
+        if phrase.kind == "noun" and (phrase.seems_personal or is_agent) and not phrase.is_negative:
+            return self._by_role(phrase, unlikely)
+        return []
 
-    def in_sentence(self) -> list[str]:
-        return [name for name, last in self._last_mention.items() if last == self.sentence]
+    def _note_kin(self, phrase: Phrase) -> None:
+        """After "her son", she may be called "his mother"."""
+        if not phrase.seems_personal:
+            return
+        role = (phrase.role or phrase.words).rpartition(" ")[2]
+        for owner in self.of([phrase.owner]):
+            description = self._story.descriptions[owner]
+            description.names.update(DATA["kin"].get(role, {}).get(description.pronoun, "").split())
 
-    def personify(self, phrase: Phrase) -> None:
-        """Whatever takes things is someone, be it a dog or a robot."""
-        self._meant[phrase] = self._meant.get(phrase) or self._by_role(phrase, [])
+    def _called(self, words: str) -> list[str]:
+        words = SYNONYMS.get(words.lower(), words.lower())
+        return [name for name, known in self._story.descriptions.items() if words in known.names]
+
+    def _pronoun(self, name: str) -> str | None:
+        return self._story.descriptions[name].pronoun
 
     def _named(self, phrase: Phrase) -> str:
-        words = phrase.words.lower().replace(".", "").split()
-        alike = [
-            name
-            for name, known in self._story.descriptions.items()
-            if " ".join(words) in known.names
-        ]
+        alike = self._called(phrase.words)
+        if not alike and phrase.owner and phrase.role in DATA["kin"]:  # at last, "his sister Ana"
+            alike = [each for each in self._called(phrase.role) if each in self._nameless]
+        self._nameless.difference_update(alike)
         name = alike[0] if len(alike) == 1 else phrase.words
         description = self.add(name)
-        description.names.add(" ".join(words))
-        description.names.update(word for word in words if word not in WORDS["titles"])
-        self._describe(description, words[0])
-        if phrase.role:
-            self._describe(description, phrase.role)
+        if slips := [each for each in self._story.people if _may_be_slip(name, each)]:
+            self.rivals[phrase] = [name, *slips]
+        for part in [phrase.role, *phrase.words.replace(".", "").split()]:
+            _describe(description, part)
         return name
 
-    def _describe(self, description: Description, role: str) -> None:
-        head = role.rpartition(" ")[2]
-        if head in PEOPLE and head not in WORDS["titles"] - SYNONYMS.keys():
-            description.names |= {role, head, SYNONYMS.get(head, head)}
-        description.pronoun = description.pronoun or _usual_pronoun(head, "nouns")
+    def _by_role(self, phrase: Phrase, unlikely: Collection[str]) -> list[str]:
+        others = [name for name in self._story.people if name not in self.of([phrase.owner])]
+        alike = [name for name in self._called(phrase.words) if name in others]
+        if phrase.words == f"first {phrase.head}" and not alike:
+            alike = self._called(phrase.head)[:1]
+        if others and not alike and _is_generic(phrase):
+            pronoun = _usual_pronoun(phrase.head)
+            if not pronoun or pronoun in map(self._pronoun, others):
+                return self._fitting(phrase, pronoun, unlikely) if pronoun else others
+        if alike and not phrase.is_new:
+            if alike[1:]:
+                self.rivals[phrase] = alike
+            return alike[-1:]
+        return [self._add_nameless(phrase)]
 
-    def _by_role(self, phrase: Phrase, everyone: list[str]) -> list[str]:
-        owners = self.of([phrase.owner]) if phrase.owner else []
-        known = self._story.descriptions
-        role = SYNONYMS.get(phrase.words, phrase.words)
-        alike = [name for name in known if role in known[name].names and name not in owners]
-        if phrase.owner and phrase.owner.kind == "name":
-            role = f"{phrase.owner.words.lower()}'s {role}"
-            alike = [name for name in alike if not _has_other_owner(known[name], role)]
-        pronoun = _usual_pronoun(phrase.head, "nouns")
-        if not alike and phrase.determiner == "the" and not phrase.owner and _is_generic(phrase):
-            young = [name for name in everyone if not _YOUNG.isdisjoint(known[name].names)]
-            likely = young if phrase.head in _YOUNG else []
-            if not pronoun:  # nobody is both named and "the child" in one sentence
-                everyone = young or [name for name in everyone if name not in self.in_sentence()]
-            alike = (
-                self._fitting(phrase, pronoun or "they", everyone, likely) if pronoun else everyone
-            )
-        if alike[1:]:
-            self.rivals[phrase] = alike
-        if alike and phrase.determiner != "another":
-            return alike if phrase.head not in PEOPLE else alike[-1:]
+    def _add_nameless(self, phrase: Phrase) -> str:
         name = phrase.head.capitalize()
-        while name in known:
-            name = f"Other {name.lower()}" if name.lower() == role else f"{role.capitalize()}"
-            role = name.lower()
+        if name in self._story.people:
+            name = phrase.words.capitalize() if " " in phrase.words else f"Other {phrase.head}"
         description = self.add(name)
-        description.names |= {role, phrase.words}
-        self._describe(description, phrase.words)
+        self._nameless.add(name)
+        _describe(description, phrase.words)
         if phrase.is_plural and phrase.head not in PEOPLE:
             description.pronoun = "they"
-        return [name]
+        return name
 
-    def _fitting(
-        self, phrase: Phrase, pronoun: str, everyone: list[str], likely: Collection[str]
-    ) -> list[str]:
-        known = self._story.descriptions
-        if pronoun == "they":
-            is_group = any(known[name].pronoun == "they" for name in self.subjects)
-            return self.subjects if is_group or self.subjects[1:] else everyone
-        people = [name for name in everyone if name.lower() not in _IMPERSONAL]
-        fitting = [name for name in people if known[name].pronoun in (pronoun, None)]
-        usual = {name: known[name].pronoun or pronoun_of_name(name) for name in fitting}
-        fitting = [name for name in fitting if usual[name] in (pronoun, None)] or fitting
-        unsexed = [name for name in known if not (known[name].pronoun or pronoun_of_name(name))]
-        if self.unclaimed - {pronoun} and len(unsexed) == 1:  # the other pronoun must be theirs
-            fitting = [name for name in fitting if name not in unsexed] or fitting
-        fitting = [name for name in fitting if name in likely] or fitting
-        if not fitting:
-            return []
-        latest = max(self._last_mention[name] for name in fitting)
-        ongoing = [name for name in fitting if name in self.subjects and usual[name]]
-        fitting = [name for name in fitting if self._last_mention[name] == latest]
-        if phrase.words in ("he", "she") and not any(usual[name] for name in fitting):
-            fitting = ongoing or fitting  # "when the porter asked, she told him"
-        if self.subjects[1:]:  # one of a pair would be named
-            fitting = [name for name in fitting if name not in self.subjects] or fitting
-        chained = [name for name in fitting if (self.sentence, name) in self._called_her_or_him]
-        if len(chained) == 1 and not any(usual[name] for name in fitting if name not in chained):
-            fitting = chained  # "Wim was beside her when she ..."
-        chosen = next((name for name in fitting if name in self.subjects), fitting[-1])
-        goes_on = chosen in self.subjects and phrase.words not in ("he", "she")
-        rivals = [name for name in fitting if usual[name] or not usual[chosen]]
-        if rivals[1:] and not goes_on:
-            self.rivals[phrase] = fitting
-        elif not fitting[1:]:
-            known[chosen].pronoun = known[chosen].pronoun or pronoun
-        return [chosen]
+    def _fitting(self, phrase: Phrase, pronoun: str, unlikely: Collection[str]) -> list[str]:
+        """The subject goes on being meant, unless only another is known to take that pronoun."""
+        possible = [name for name in self._recent if self._pronoun(name) in (pronoun, None)]
+        likely = [name for name in possible if name not in unlikely]
+        possible = likely if likely or phrase.words == "him" else possible
+        fitting = [name for name in possible if self._pronoun(name)]
+        is_subject = phrase.words in ("he", "she")
+        if not (is_subject and set(possible) & set(self._subjects)):
+            possible = fitting or possible
+        ongoing = [name for name in possible if name in self._subjects]
+        ongoing = [name for name in ongoing if name in fitting] or ongoing
+        if ongoing[1:] or (possible[1:] and not ongoing and possible[-2] in self._recent[-2:]):
+            self.rivals[phrase] = possible
+        if is_subject and not possible and self._stranger:
+            possible = self._by_role(self._stranger, ())
+        found = (ongoing or possible or (self._subjects if is_subject else []))[-1:]
+        if found and not possible:
+            self.rivals[phrase] = list(self._story.people)
+        if found and phrase not in self.rivals and not fitting and possible:
+            self._story.descriptions[found[0]].pronoun = pronoun
+        return found
 
 
-def unclaimed_pronouns(words: Collection[str]) -> set[str]:
-    """`words` are all those of a story, in lower case."""
-    used = {PRONOUNS[word] for word in words if word in PRONOUNS} - {"they"}
-    return used - {_usual_pronoun(word, kind) for word in words for kind in ("names", "nouns")}
+def _acts(phrase: Phrase, clause: Clause) -> bool:
+    is_lifeless = phrase.is_a(*_LIFELESS) or (phrase.of and phrase.of.is_a("intangibles"))
+    if phrase.kind != "noun" or is_lifeless:
+        return phrase.kind == "name"
+    has_object = bool(clause.objects or clause.complements) and clause.link != "with"
+    is_deed = clause.means(*MOVING, *MENTAL, "ask", "open")
+    is_static = clause.means("be", "contain", "read") and not clause.after(["to", "into"])
+    return has_object and is_deed and not is_static
 
 
-def pronoun_of_name(name: str) -> str | None:
-    return _usual_pronoun(name, "names")
+def _suits_things(clause: Clause) -> bool:
+    """As in "they are in the box" and "saw them go in"."""
+    is_static = clause.means("be", "drift", "contain") and not clause.has("here")
+    return is_static or (clause.parent is not None and clause.means("go"))
+
+
+def _is_aside(clause: Clause) -> bool:
+    """Its subject does not take over the story, as in "while Bo slept" and "told Bo to go"."""
+    is_wished = clause.parent is not None and clause.form == "to"
+    is_backdrop = clause.link in WORDS["meanwhile"] and not (clause.fronted or clause.objects)
+    return is_wished or is_backdrop or clause.link in ("which", "with")
 
 
 def _is_generic(phrase: Phrase) -> bool:
-    """ "The little girl" may be anyone so far, but "the stable girl" is someone else."""
-    qualities = set(phrase.words.split()[:-1])
-    return phrase.head in WORDS["generic"] and qualities <= _QUALITIES
+    """As "the little girl" is, who may be someone with a name."""
+    is_plain = set(phrase.words.split()[:-1]) <= (WORDS["adjectives"] | {"two"}) - {"other"}
+    return is_plain and phrase.is_a("generic") and phrase.determiner in ("the", "two", "both")
 
 
-def _is_role(phrase: Phrase) -> bool:
-    """A listed one, or a compound such as "cellarman" and "dog-sitter"."""
-    is_compound = phrase.head.endswith(_ROLE_ENDINGS) and phrase.head not in _NO_ROLES
-    return phrase.is_a("persons") or (phrase.kind == "noun" and is_compound)
+def _may_be_slip(name: str, known: str) -> bool:
+    """As "Jhon" may be for "John"."""
+    is_near = abs(len(known) - len(name)) < 2 and set(known) == set(name)
+    return is_near and known != name and not _usual_pronoun(name)
 
 
-def _usual_pronoun(word: str, kind: str) -> str | None:
-    word = word.rpartition(" ")[2].lower()
-    return next((each for each in ("he", "she") if word in WORDS[f"{each}_{kind}"]), None)
+def _describe(description: Description, role: str) -> None:
+    head = role.lower().rpartition(" ")[2]
+    if head and head not in WORDS["titles"] - SYNONYMS.keys():
+        description.names |= {role.lower(), head, SYNONYMS.get(head, head)}
+    description.pronoun = description.pronoun or _usual_pronoun(head)
 
 
-def _has_other_owner(description: Description, role: str) -> bool:
-    return any("'s " in name and name != role for name in description.names)
+def _usual_pronoun(words: str) -> str | None:
+    parts = set(words.lower().replace(".", "").split())
+    return next((each for each in _USUAL if parts & _USUAL[each]), None)

@@ -1,32 +1,23 @@
-"""What a parser gives the reader: clauses that hold every word of a sentence.
+"""What the grammar makes of a sentence: clauses that hold every one of its words."""
 
-The reader takes parts out of a clause as it accounts for them, and doubts what is left.
-"""
-
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from pddlkit.mind.lexicon import WORDS, is_plural
+from pddlkit.mind.lexicon import CLOCK, WORDS, is_plural, is_role, senses_of
 
-
-class NotUnderstoodError(Exception):
-    """The clause in hand cannot be turned into events."""
+_senses_of = lru_cache(maxsize=20_000)(senses_of)
 
 
 @dataclass(eq=False)
 class Phrase:
     kind: Literal["name", "pronoun", "noun"]
-    words: str
-    """Without the determiner. In lower case, unless it is a name."""
+    words: str  # without the determiner, and in lower case unless it is a name
     determiner: str = ""
-    ordinal: int | None = None
     owner: "Phrase | None" = None
-    role: str = ""
-    """Of a name: "sister" in "his sister Ana"."""
+    role: str = ""  # of a name: "sister" in "his sister Ana"
     of: "Phrase | None" = None
-    relatives: "list[Clause]" = field(default_factory=list)
-    """Each has this very phrase as its subject or object."""
 
     @property
     def head(self) -> str:
@@ -44,9 +35,18 @@ class Phrase:
     def is_plural(self) -> bool:
         return self.kind == "noun" and is_plural(self.words)
 
+    @property
+    def seems_personal(self) -> bool:
+        """By its words alone. A story may show that other nouns are people too."""
+        is_role_noun = is_role(self.head) or is_role(self.words)
+        return self.kind == "name" or self.words in WORDS["personal"] or is_role_noun
+
+    @property
+    def may_act(self) -> bool:
+        return self.seems_personal or self.is_a("agents", "animals")
+
     def is_a(self, *classes: str) -> bool:
-        forms = (self.words, self.head, self.head.removesuffix("s"), self.head.removesuffix("es"))
-        return any(form in WORDS[name] for name in classes for form in forms)
+        return _is_in(self.words, classes)
 
 
 class Adjunct(NamedTuple):
@@ -56,62 +56,45 @@ class Adjunct(NamedTuple):
 
 @dataclass(eq=False)
 class Clause:
+    """A passive is turned round: its subjects are its agents, if it names any."""
+
     text: str = ""
-    verb: str = ""
-    """In its base form. Empty if the words have none."""
-    form: str = ""
-    """Of the first verb: `base`, `s`, `past`, `ing`, or `to` for an infinitive."""
+    verb: str = ""  # in its base form; empty if there is none, or it fits nowhere and is an adverb
+    form: str = ""  # of the first verb: `base`, `s`, `past`, `ing`, or `to` for an infinitive
     subjects: list[Phrase] = field(default_factory=list)
-    recipients: list[Phrase] = field(default_factory=list)
     objects: list[Phrase] = field(default_factory=list)
-    adjuncts: list[Adjunct] = field(default_factory=list)
-    setting: list[Phrase] = field(default_factory=list)
-    """Where a move happens, as in "On the train, she put it in her bag"."""
-    adverbs: list[str] = field(default_factory=list)
-    """Particles and predicative adjectives too."""
-    complements: "list[Clause]" = field(default_factory=list)
+    adjuncts: list[Adjunct] = field(default_factory=list)  # a bare phrase of time has "during"
+    setting: list[Adjunct] = field(default_factory=list)  # those before the subject, listed last
+    adverbs: list[str] = field(default_factory=list)  # particles, lone prepositions, adjectives too
     quote: str = ""
-    link: str = ""
-    """The subordinator, such as "while", "that" or "where"."""
-    fronted: bool = False
-    """A subordinate clause that stands before its main clause."""
+    link: str = ""  # such as "while", "that", "without", or "which" for any relative clause
+    fronted: bool = False  # a subordinate clause that stands before its main clause
+    parent: "Clause | None" = None  # the clause whose object, or aim, it is
+    complements: "list[Clause]" = field(default_factory=list)
     modal: str = ""
     negated: bool = False
     passive: bool = False
     perfect: bool = False
     progressive: bool = False
-    unparsed: list[str] = field(default_factory=list)
-
-    @property
-    def is_unreal(self) -> bool:
-        """It only might be so, or is a condition or an aim."""
-        return bool(self.modal) or self.link in WORDS["unreal"]
 
     def phrases(self) -> list[Phrase]:
-        governed = [each.phrase for each in self.adjuncts]
-        return [*self.subjects, *self.recipients, *self.objects, *governed]
-
-    def nested(self) -> "Iterator[Clause]":
-        """The clause and its complements, at any depth."""
-        yield self
-        for complement in self.complements:
-            yield from complement.nested()
+        return [*self.subjects, *self.objects, *(each.phrase for each in self.adjuncts)]
 
     def after(self, prepositions: Collection[str]) -> list[Phrase]:
         return [phrase for word, phrase in self.adjuncts if word in prepositions]
 
-    def take(self, prepositions: Collection[str]) -> list[Phrase]:
-        found = self.after(prepositions)
-        self.discard(found)
-        return found
-
-    def discard(self, phrases: Collection[Phrase]) -> None:
-        self.adjuncts = [each for each in self.adjuncts if each.phrase not in phrases]
-
     def has(self, word_class: str) -> bool:
         return not WORDS[word_class].isdisjoint(self.adverbs)
 
-    def take_adverbs(self, word_class: str) -> set[str]:
-        found = set(self.adverbs) & WORDS[word_class]
-        self.adverbs = [word for word in self.adverbs if word not in found]
-        return found
+    def means(self, *senses: str) -> bool:
+        """Whether its verb, with its particle or object, has one of the lexicon's senses."""
+        words = (*self.adverbs, *(each.head for each in self.objects))
+        return not _senses_of(self.verb, words).isdisjoint(senses)
+
+
+@lru_cache(maxsize=50_000)
+def _is_in(words: str, classes: tuple[str, ...]) -> bool:
+    head = words.rpartition(" ")[2]
+    forms = (words, head, head.removesuffix("s"), head.removesuffix("es"))
+    is_clock_time = "times" in classes and bool(CLOCK.fullmatch(words))
+    return is_clock_time or any(form in WORDS[name] for name in classes for form in forms)

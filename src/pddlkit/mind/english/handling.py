@@ -1,379 +1,277 @@
-"""People open containers and move things."""
+"""Clauses in which something is opened, filled, taken, put down or handed over."""
 
-from dataclasses import replace
-
-from pddlkit.mind.english.clauses import Clause, NotUnderstoodError, Phrase
-from pddlkit.mind.english.describing import describe_phrase, go_by_looks, state
+from pddlkit.mind.english import contents, moves, opening, perception
+from pddlkit.mind.english.caveats import is_backdated
+from pddlkit.mind.english.clauses import Clause, Phrase
+from pddlkit.mind.english.episodes import Episode
+from pddlkit.mind.english.moods import MOVING
+from pddlkit.mind.english.props import NotUnderstoodError
+from pddlkit.mind.english.sites import DIRECTED, has_site, is_at_hand, path, site, state
 from pddlkit.mind.english.stage import Stage
-from pddlkit.mind.lexicon import WORDS, is_plural, verb_is
+from pddlkit.mind.lexicon import WORDS
 from pddlkit.mind.world.story import Event, Place, Thing
 
-
-def move(stage: Stage, person: str, clause: Clause, kind: str) -> None:
-    """Taking, putting, or both."""
-    props = stage.props
-    here = stage.room_of(person)
-    recent = props.last_places
-    phrases = clause.objects
-    clause.objects = []
-    source = _source(stage, clause, kind, here)
-    if verb_is(clause.verb, "pour") and (vessel := stage.holder(phrases[0])):
-        source = vessel
-        phrases = [Phrase("noun", "contents")]
-    elif source and phrases[0].words == "everything":
-        phrases = [Phrase("noun", "contents")]
-    has_goal = any(map(props.may_be_place, clause.after(WORDS["toward"])))
-    only_takes = kind == "take" and not has_goal and not verb_is(clause.verb, "put")
-    if source is None and has_goal and clause.adjuncts[0].preposition in WORDS["static"]:
-        source = props.site(clause, "static", here)
-    if source is None and only_takes:
-        source = props.site(clause, "static", here)
-    if _looks_back(stage, person, clause) and _is_retold(stage, person, phrases, clause):
-        return
-    if clause.verb == "leave" and _is_left_alone(stage, person, phrases[0], clause):
-        return
-    before = len(stage.events)
-    things = [t for each in phrases for t in _grab(stage, person, each, source, not only_takes)]
-    props.last_things = things
-    props.distractor = props.approached = None
-    props.last_places = recent if source is None else [source]
-    takers = stage.cast.of([*clause.recipients, *clause.after(("to",))]) if kind == "give" else []
-    goal = props.site(clause, "toward", here) or props.site(clause, "static", here)
-    directions = clause.take_adverbs("particles") | clause.take_adverbs("here")
-    if takers:
-        clause.take(("to",))
-        goal = stage.start(person).area
-    elif goal is None and "back" in directions and verb_is(clause.verb, "put"):
-        grabs = [e for e in stage.events if e.action == "grab" and e.thing in things]
-        goal = grabs[-2 if grabs[1:] and len(stage.events) > before else -1].place
-    elif goal is None and directions & {"in", "inside", "there"} and recent:
-        goal = _implied_goal(stage, recent[-1], before, kind)
-    elif goal is None and kind != "take" and (clause.link == "where" or "down" in directions):
-        goal = stage.start(person)
-    elif goal is None and kind != "take":
-        raise NotUnderstoodError
-    for thing in things if goal else ():
-        stage.use(Event("drop", person, goal, thing, compound=True))
-        if takers:
-            stage.use(Event("grab", takers[0], goal, thing, compound=True))
-    for phrase in phrases:
-        if phrase.is_a("containers") and phrase.kind == "noun" and not goal and not phrase.of:
-            props.place(phrase, here, "to").body = things[0]
-        describe_phrase(stage, phrase, person)
+_SWITCHING = ("switch", "alter", "open", "close", "schedule", "give", "keep")
+"""The senses that may give a thing a state or a time."""
 
 
-def _source(stage: Stage, clause: Clause, kind: str, here: Place | None) -> Place | None:
-    """In "put it from the shelf in the box", the box is the goal and not where the shelf is."""
-    static = [each for each in clause.adjuncts if each.preposition in WORDS["static"]]
-    lacks_goal = kind == "put" and not clause.after(WORDS["toward"])
-    held_back = static[-1:] if lacks_goal and clause.after(WORDS["source"]) else []
-    clause.discard([each.phrase for each in held_back])
-    source = stage.props.site(clause, "source", here)
-    clause.adjuncts += held_back
-    return source
-
-
-def _implied_goal(stage: Stage, latest: Place, before: int, kind: str) -> Place | None:
-    """A bare "in" means the latest place, unless the thing is only now taken from there."""
-    is_origin = any(event.place is latest for event in stage.events[before:])
-    so_far = stage.events[stage.sentence_start : before]
-    if not is_origin or any(event.place is latest for event in so_far):
-        return latest
-    if kind == "take":
-        return None
-    raise NotUnderstoodError
-
-
-def _is_left_alone(stage: Stage, person: str, phrase: Phrase, clause: Clause) -> bool:
-    """Leaving what one does not hold, and nowhere in particular, does not move it."""
-    props = stage.props
-    things = props.things(phrase)
-    is_held = any(stage.locations[thing] == person for thing in things)
-    is_placed = any(map(props.may_be_place, clause.after(WORDS["placing"])))
-    return bool(things or props.places(phrase)) and not is_held and not is_placed
-
-
-def drift(stage: Stage, clause: Clause) -> None:
-    """A thing falls, rolls or blows somewhere."""
-    props = stage.props
-    things = props.things(clause.subjects[0])[:1]
-    origin = stage.locations[things[0]]
-    props.site(clause, "source", None)
-    goal = props.site(clause, "toward", None) or props.site(clause, "static", None)
-    if goal is None or not isinstance(origin, Place) or clause.subjects[1:]:
-        raise NotUnderstoodError
-    if goal.kind != "room":
-        goal.room = goal.room or origin.room or stage.scene()
-    stage.use(Event("grab", "", origin, things[0], compound=True))
-    stage.use(Event("drop", "", goal, things[0], compound=True))
-    props.last_things = things
-
-
-def _looks_back(stage: Stage, person: str, clause: Clause) -> bool:
-    """By its tense or an adverb, the move may have come before those already told."""
-    has_just_put = any(e.action == "drop" and e.actor == person for e in stage.events[-1:])
-    is_afterthought = has_just_put and "first" in clause.adverbs
-    return clause.perfect or clause.has("bygone") or is_afterthought
-
-
-def _is_retold(stage: Stage, person: str, phrases: list[Phrase], clause: Clause) -> bool:
-    """A pluperfect repeats an event, or tells where a thing was before its first move."""
-    things = stage.props.things(phrases[0])[:1]
-    past = [n for n, event in enumerate(stage.events) if event.thing in things and event.actor]
-    if not past or clause.link in ("when", "until", *WORDS["sequels"]) or clause.form == "s":
+def read(stage: Stage, people: list[str], clause: Clause) -> bool:
+    """Whether it is such a clause."""
+    actor = people[0] if people else ""
+    objects = [each for each in clause.objects if _is_thing(stage, clause, each)]
+    is_switched = not stage.props.labelled and any(state(stage, clause, each) for each in objects)
+    is_part = any(contents.is_part(stage, each) for each in objects)
+    is_closing = clause.means("close") and (is_part or not path(stage, clause))
+    is_opening = clause.means("open", "look", "repeat") or contents.is_peek(stage, clause)
+    if clause.means("swap") and not (has_site(stage, clause) or is_switched or is_part):
+        opening.swap(stage, actor, clause)
+    elif _is_filling(stage, clause):
+        opening.fill(stage, actor, clause)
+    elif is_switched and clause.means(*_SWITCHING):
+        handle(stage, actor, clause, objects[0])
+    elif actor and (is_opening or is_closing):
+        if not opening.open_or_close(stage, actor, clause):
+            return False
+    elif is_switched or is_part or not _carry(stage, people, clause, objects):
         return False
-    thing = things[0]
-    goal = stage.props.site(clause, "toward", None) or stage.props.site(clause, "static", None)
-    drops = [event for event in stage.events if event.action == "drop" and event.thing is thing]
-    if any(event.actor == person and goal in (event.place, None) for event in drops):
-        return True
-    if drops[1:] and not clause.perfect:
-        raise NotUnderstoodError  # it may have come between any two of them
-    first = stage.events[past[0]]
-    origin = first.place
-    if goal is None or phrases[1:] or not origin or not (origin.kind == "room" or origin is goal):
-        raise NotUnderstoodError
-    goal.room = goal.room or origin.area
-    thing.start = goal
-    stage.events[past[0]] = replace(first, place=goal)
-    stage.prologue.append(_left_by(person, first.actor, thing, goal))
+    perception.note_witnesses(stage, people, clause)
     return True
 
 
-def _grab(
-    stage: Stage, person: str, phrase: Phrase, source: Place | None, compound: bool
-) -> list[Thing]:
-    """What the phrase means is then in the person's hands, if it was not already."""
-    things = _meant(stage, person, phrase, source, compound)
-    for thing in things:
-        location = stage.locations[thing]
-        if location == person:
-            continue
-        origin = location if isinstance(location, Place) else stage.start(person).area
-        if isinstance(location, str):
-            stage.use(Event("drop", location, origin, thing, compound=True, implied=True))
-        untouched = not any(event.thing is thing for event in stage.events)
-        if source and untouched and origin.kind == "room":
-            thing.start = origin = source
-        if source and source.kind != "room" and origin is not source:
-            origin = source  # the verifier will say what is wrong with it
-        if location is None:
-            thing.start = origin = source or (origin if compound else stage.start(person))
-        # Whoever goes straight to a thing knew where it was.
-        told = [n for n in stage.shown() if stage.events[n].thing is thing]
-        if told and stage.perceives(person, told[-1]) is None and person not in stage.certain:
-            stage.witness(told, person, unnoticed=True)
-        if untouched and source and thing.owner and thing.owner != person:  # who left it there
-            stage.prologue.append(_left_by(thing.owner, person, thing, origin))
-        elif (leaver := _first_leaver(stage, thing)) and stage.perceives(person, told[-1]) is False:
-            stage.emit(_left_by(leaver, person, thing, origin))
-        implied = compound and untouched and source is None
-        stage.use(Event("grab", person, origin, thing, compound=compound, implied=implied))
-    return things
-
-
-def _left_by(leaver: str, finder: str, thing: Thing, place: Place) -> Event:
-    """Whoever finds a thing takes it that the one who left it there knows where it is."""
-    finders = frozenset({finder} - {leaver})
-    return Event("state", "", place, thing, seen_by=frozenset([leaver]), spied_by=finders)
-
-
-def _first_leaver(stage: Stage, thing: Thing) -> str:
-    """Who put the thing down, if nothing else has been done to it and nothing has been said."""
-    deeds = [event for event in stage.events if event.thing is thing and not event.implied]
-    is_quiet = not stage.story.doubts and not any(event.claim for event in stage.events)
-    is_first = [event.action for event in deeds] == ["drop"]
-    return deeds[0].actor if is_quiet and is_first else ""
-
-
-def _meant(
-    stage: Stage, person: str, phrase: Phrase, source: Place | None, compound: bool
-) -> list[Thing]:
-    props = stage.props
-    known = props.things(phrase)
-    held = [thing for thing in known if stage.locations[thing] == person]
-    if phrase.kind == "name" or (phrase.kind == "pronoun" and props.vaguely_meant(phrase)):
-        raise NotUnderstoodError
-    if phrase.kind != "noun":
-        claims = [event.claim for event in stage.events if event.claim]
-        if claims and not known:  # it has only been spoken of
-            known = props.things(Phrase("noun", claims[-1].noun, "the"))
-        other = props.distractor
-        agrees = other and (not known or other.words.endswith("s") == (phrase.words != "it"))
-        if props.approached and not (known and compound):
-            return _meant(stage, person, props.approached, source, compound)
-        if other and agrees and not held:
-            is_likelier = other.is_new or not compound or props.places(other)
-            if known and not (props.distractor_is_near and is_likelier):
-                raise NotUnderstoodError
-            return _meant(stage, person, other, source, compound)
-        if props.last_places and (not known or _means_container(stage, phrase, known[0])):
-            container = Phrase("noun", props.last_places[-1].noun, "the")
-            return _meant(stage, person, container, source, compound)
-        if not known or (phrase.words == "it" and known[1:] and not held):
-            raise NotUnderstoodError
-        if phrase.words == "it" and (rivals := _rivals(stage, person, known[0])):
-            props.last_things = [*rivals, *known]
-            raise NotUnderstoodError
-        return (held or known)[:1] if phrase.words == "it" else known
-    if phrase.is_a("contents"):
-        place = source or (props.place(phrase.of, None) if phrase.of else props.last_places[-1:])
-        known = [thing for thing, at in stage.locations.items() if place in (at, [at])]
-        if not known:
-            raise NotUnderstoodError
-        return known
-    here = source or stage.positions.get(person)
-    near = [thing for thing in known if stage.locations[thing] is here]
-    free = [thing for thing in known if thing not in held and not phrase.is_new]
-    if len({thing.noun for thing in free}) > 1 and not held:
-        raise NotUnderstoodError
-    known = (held if compound else []) or near or free or ([] if phrase.is_new else held)
-    if known:
-        return known[:1]
-    if props.lookalikes(phrase):
-        raise NotUnderstoodError
-    holder = next(iter(props.places(phrase)), None) if not phrase.is_new else None
-    at_hand = stage.start(person).area if compound or holder else stage.start(person)
-    thing = props.new_thing(phrase, source or at_hand)
-    stage.locations[thing] = thing.start
-    if holder and not holder.preposition:
-        holder.body = thing
-        holder.room = holder.room or at_hand
-    return [thing]
-
-
-def _rivals(stage: Stage, person: str, latest: Thing) -> list[Thing]:
-    """What someone else put down earlier is as likely to be "it" as a thing told in passing."""
-    if any(e.thing is latest and e.actor == person for e in stage.events):
-        return []
-    earlier = [e.thing for e in stage.events if e.action == "drop" and e.thing in stage.props.given]
-    is_topic = latest in stage.props.given or _is_body(stage, latest)
-    return [] if is_topic else [each for each in earlier if each]
-
-
-def _means_container(stage: Stage, pronoun: Phrase, thing: Thing) -> bool:
-    """As "it" does in "zipped the rings into a bag and hung it up"."""
-    place = stage.props.last_places[-1]
-    is_inside = stage.locations[thing] is place and place.kind == "container"
-    return pronoun.words == "it" and is_inside and is_plural(thing.noun)
-
-
-def operate(stage: Stage, person: str, clause: Clause, kind: str) -> None:
-    """Opening, closing, looking in, or doing to more containers what was done to the last."""
-    props = stage.props
-    phrases = clause.objects + clause.take(WORDS["inside"] | {"with"} if kind != "open" else ())
-    rooms = [each for each in clause.take(WORDS["static"]) if props.is_room(each)]
-    clause.objects = []
-    clause.take_adverbs("particles")
-    places: list[Place] = []
-    here = stage.positions.get(person)
-    for phrase in [each for each in phrases if not each.is_a("ideas", "contents", "lids")]:
-        if phrase.kind == "noun" and not phrase.is_a("doors") and not props.is_room(phrase):
-            if props.is_furniture(phrase) or props.things(phrase) or kind != "look":
-                places.append(props.place(phrase, stage.room_of(person), "to", rooms))
-        elif phrase.words == "it" and here and here.kind == "container":
-            places.append(here)
-        elif phrase.kind == "pronoun":
-            places += props.last_places
-    if all(each.is_a("ideas", "contents", "lids") for each in phrases):
-        places = props.last_places
-    props.last_places = places or props.last_places
-    for place in places:
-        last_use = stage.last_lid_use(place).action
-        is_open = last_use == "open"
-        just_done = (e for e in stage.events[stage.sentence_start :] if e.action == "close")
-        if clause.form == "ing" and any(event.place is place for event in just_done):
-            continue  # it spells out what the main clause did
-        if place.kind != "container" or (kind == "look" and is_open):
-            actions = ["look"] if kind == "look" else []
-        elif kind in _LID:
-            actions = [] if last_use == kind else [kind]
-        else:
-            actions = ["close"] if is_open else list(_LID)
-        for action in actions:
-            implied = kind == "look" and action != "look"
-            stage.use(Event(action, person, place, implied=implied))
-
-
-_LID = ("open", "close")
-
-
-def fill(stage: Stage, person: str, clause: Clause, kind: str) -> None:
-    """Emptying or filling a container, which is the object."""
-    contents = clause.take(("with",))
-    if len(clause.objects) != 1 or (kind == "fill") != bool(contents):
-        raise NotUnderstoodError
-    phrase = clause.objects.pop()
-    rooms = [each for each in clause.after(("in",)) if stage.props.is_room(each)]
-    clause.discard(rooms)
-    place = stage.props.place(phrase, stage.room_of(person), "in", rooms)
-    describe_phrase(stage, phrase, person)
-    go_by_looks(stage, place)
-    for thing, location in list(stage.locations.items()):
-        if location is place and kind == "empty":
-            stage.use(Event("grab", person, place, thing, compound=True))
-    for each in contents:
-        for thing in _grab(stage, person, each, None, compound=True):
-            stage.use(Event("drop", person, place, thing, compound=True))
-
-
-def swap(stage: Stage, person: str, clause: Clause) -> None:
-    props = stage.props
-    phrases = clause.objects + list(filter(props.may_be_place, clause.take(("with", "for"))))
-    clause.objects = []
-    clause.take_adverbs("particles")
-    holder = props.site(clause, "static", None)
-    pair = [thing for each in phrases for thing in props.things(each)[:1] if each.kind == "noun"]
-    if len(phrases) == 2 and len(pair) < 2 and (pair or holder or props.last_places):
-        # One thing takes the place of another, which is carried off.
-        if phrases[0].head in WORDS["vague"] or not (props.things(phrases[0]) or not pair):
-            raise NotUnderstoodError
-        old = props.things(phrases[0]) or state(
-            stage, phrases[0], holder or props.last_places[-1], [person]
-        )
-        supposed = (each for each in stage.story.places if old[0] in each.suggests)
-        place = stage.locations[old[0]] or next(supposed, None)
-        if place == person and stage.events[-1].thing is old[0]:  # they have just taken it out
-            place = stage.events[-1].place
-        if not isinstance(place, Place) or place.kind == "room":
-            raise NotUnderstoodError
-        go_by_looks(stage, place)
-        _grab(stage, person, phrases[0], place, compound=True)
-        for thing in _grab(stage, person, phrases[1], None, compound=True):
-            stage.use(Event("drop", person, place, thing, compound=True))
+def handle(stage: Stage, actor: str, clause: Clause, phrase: Phrase) -> None:
+    """The clause has them take the thing, put it somewhere, or hand it over."""
+    if _moves_nothing(stage, actor, clause, phrase):
         return
-    if not pair and all(
-        each.kind == "pronoun" or each.is_a("contents", "pairs") for each in phrases
-    ):
-        pair = [thing for thing in stage.story.things if thing.start and not _is_body(stage, thing)]
-    places = [place for thing in pair if isinstance(place := stage.locations[thing], Place)]
-    if len(pair) != 2 or len(places) != 2:
+    place = _goal(stage, actor, clause, phrase)
+    poured = stage.things_at(stage.props.places(phrase)) if clause.means("empty") else []
+    if place and poured:
+        for thing in poured:
+            moves.move(stage, actor, thing, place)
+        return
+    if place and place.kind != "state" and not clause.after(WORDS["source"]):
+        _doubt_namesake(stage, actor, phrase)
+    thing = stage.props.thing(phrase, is_another=phrase.is_new and bool(stage.placed([phrase])))
+    if place and (retold := _retold(stage, clause, actor, thing, place)):
+        stage.recall(retold)
+        return
+    if mistaken := _wrong_source(stage, clause, thing):
+        stage.emit(Event("grab", actor, mistaken, thing))  # for the verifier to discard
+        return
+    if thing not in stage.locations and (origin := _origin(stage, clause, actor, phrase)):
+        moves.locate(stage, thing, origin)
+    is_sent = clause.after(["to"]) and not clause.means("fasten")
+    if place is None:
+        _take_away(stage, actor, clause, thing)
+    elif actor or thing in stage.locations or (is_sent and place.kind != "state"):
+        moves.move(stage, actor, thing, place)
+    else:
+        moves.locate(stage, thing, place)
+
+
+def _is_thing(stage: Stage, clause: Clause, phrase: Phrase) -> bool:
+    props = stage.props
+    is_tangible = props.is_tangible(phrase) and not phrase.is_a("tidings")
+    if not (is_tangible or state(stage, clause, phrase)):
+        return False
+    if props.is_room(phrase) or phrase.words in WORDS["something"]:
+        return False
+    is_particular = bool(phrase.determiner) or phrase.is_plural or phrase.kind == "pronoun"
+    return is_particular or has_site(stage, clause) or bool(props.things(phrase))
+
+
+def _is_filling(stage: Stage, clause: Clause) -> bool:
+    if not clause.means("fill") or path(stage, clause, WORDS["inside"]):
+        return False
+    is_holder = any(stage.props.is_holder(stage.props.noun(each)) for each in clause.objects)
+    return bool(clause.after(["with"])) or (is_holder and not has_site(stage, clause))
+
+
+def _carry(stage: Stage, people: list[str], clause: Clause, objects: list[Phrase]) -> bool:
+    """Whether the clause has the objects kept, taken or put anywhere."""
+    props = stage.props
+    actor = people[0] if people else ""
+    is_labelled = [props.noun(each) for each in objects] == [props.labelled]
+    if not objects or (is_labelled and not path(stage, clause)) or clause.means("inert", "intend"):
+        return False
+    is_put_away = stage.placed(clause.objects) and clause.means("put")
+    if clause.means("keep") and has_site(stage, clause) and not is_put_away:
+        if place := site(stage, clause, objects[0], actor):
+            contents.holds(stage, place, objects, people)
+        return True
+    if _is_errand(stage, clause, objects) or not _is_moving(stage, actor, clause, objects):
+        return False
+    carriers = [place for each in objects for place in props.places(each)]
+    for phrase in [each for each in objects if set(stage.homes([each])).isdisjoint(carriers)]:
+        handle(stage, actor, clause, phrase)
+    if any(word.endswith("ly") and word not in WORDS["accounted"] for word in clause.adverbs):
+        stage.doubt(things=stage.placed(clause.objects))
+    return True
+
+
+def _is_errand(stage: Stage, clause: Clause, objects: list[Phrase]) -> bool:
+    """As in "took the rubbish out", of nothing that the story is about."""
+    if not clause.has("away") or has_site(stage, clause) or clause.after(WORDS["source"]):
+        return False
+    return bool(stage.history) and not (stage.opened or any(map(stage.props.things, objects)))
+
+
+def _is_moving(stage: Stage, actor: str, clause: Clause, objects: list[Phrase]) -> bool:
+    """Of a thing that is known, any verb will do if it has a place."""
+    is_handed = clause.means("give") and actor and len(stage.cast.of(clause.phrases())) > 1
+    is_definite = all(each.determiner in WORDS["definite"] for each in objects)
+    if clause.means("take") or (is_handed and is_definite):
+        return True
+    if stage.placed(clause.objects):
+        return clause.means(*MOVING) or has_site(stage, clause)
+    return clause.means("put") and has_site(stage, clause)
+
+
+def _moves_nothing(stage: Stage, actor: str, clause: Clause, phrase: Phrase) -> bool:
+    """As in "the key that she put away", "took one" and "left it alone"."""
+    placings = moves.placings_of(stage, phrase)
+    own = [each for each in placings if each.event.actor == actor]
+    if placings and _refers_back(stage, actor, clause, phrase, is_own=bool(own)):
+        stage.recall((own or placings)[-1])
+        return True
+    if phrase.words == "one" and clause.verb == "take" and not has_site(stage, clause):
+        return True  # the rest stay
+    if own and "first" in clause.adverbs:
         raise NotUnderstoodError
-    for thing, origin, target in zip(pair, places, places[::-1], strict=True):
-        stage.use(Event("grab", person, origin, thing, compound=True))
-        stage.use(Event("drop", person, target, thing, compound=True))
+    is_set_down = clause.parent is not None and clause.adverbs == ["down"]
+    is_left = clause.means("leave") or clause.has("earlier") or is_set_down
+    has_goal = path(stage, clause) or state(stage, clause, phrase)
+    return is_left and not has_goal and bool(stage.homes([phrase]))
 
 
-def _is_body(stage: Stage, thing: Thing) -> bool:
-    return any(place.body is thing for place in stage.story.places)
+def _refers_back(stage: Stage, actor: str, clause: Clause, phrase: Phrase, is_own: bool) -> bool:
+    """Whether it only mentions an earlier move, which `is_own` if the actor made it."""
+    if actor in map(stage.locations.get, stage.placed([phrase])):
+        return False
+    is_relative = clause.link == "which" and clause.form == "past" and phrase in stage.props.focus
+    is_past = clause.has("earlier") or clause.perfect or not clause.has("pointing")
+    if is_own and is_relative and is_past:
+        return True
+    governor = clause.parent or Clause()
+    is_reference = clause.link in ("which", "until", "after") or governor.perfect
+    return is_reference and not has_site(stage, clause) and (is_own or governor.means("assist"))
 
 
-def find(stage: Stage, people: list[str], phrases: list[Phrase]) -> None:
-    """They see the things where they are, or else in what they have just opened."""
-    here = stage.positions[people[0]]
-    last = stage.events[-1] if here.kind == "container" else Event("")
-    has_peeked = last.action == "close" and last.implied and last.actor in people
-    is_inside = has_peeked or last.action in ("open", "look")
-    for phrase in [each for each in phrases if not each.is_negative]:
-        known = stage.props.things(phrase)
-        place = stage.locations[known[0]] if known else None
-        if is_inside and place is None:
-            go_by_looks(stage, here)
-            onlookers = [] if has_peeked else [p for p in stage.present[-1] if p in stage.certain]
-            state(stage, phrase, here, onlookers + people)
-        elif isinstance(place, Place) and not stage.props.places(phrase):
-            state(stage, phrase, place, people)
-        elif known and phrase.kind == "noun" and not stage.props.places(phrase):
-            if place is not None:
-                raise NotUnderstoodError
-            state(stage, phrase, here, people)
+def _goal(stage: Stage, actor: str, clause: Clause, phrase: Phrase) -> Place | None:
+    props = stage.props
+    noun = props.noun(phrase)
+    is_unknown = noun is phrase and not (props.things(phrase) or props.places(phrase))
+    is_vague = noun.head == "one" or noun.words in ("thing", "whole thing", "lot")
+    if is_vague and not props.things(phrase):
+        raise NotUnderstoodError
+    if noun.is_a("messages") and noun is not phrase and clause.verb in ("change", "switch"):
+        raise NotUnderstoodError  # "changed it" may be of the note, or of what it says
+    is_put_back = clause.verb == "put" and clause.has("back") and not path(stage, clause)
+    if is_unknown and is_put_back and not props.labelled:
+        raise NotUnderstoodError
+    if clause.means("take") and not (clause.means("put") or path(stage, clause, DIRECTED)):
+        return None
+    props.is_moving = bool(clause.after(["to"]))
+    try:
+        return site(stage, clause, phrase, actor)
+    finally:
+        props.is_moving = False
+
+
+def _take_away(stage: Stage, actor: str, clause: Clause, thing: Thing) -> None:
+    """They give it to someone, destroy it, or hold it."""
+    given = clause.objects if clause.means("give") else []
+    receivers = stage.cast.of(clause.after(["to"]) + given)
+    is_held = stage.locations.get(thing) == actor
+    if receivers and actor:
+        room = stage.room_of(actor)
+        stage.start(receivers[0], room)
+        moves.move(stage, actor, thing, room).stated[receivers[0]] = "saw"
+        moves.take(stage, receivers[0], thing).stated[actor] = "saw"
+    elif clause.means("destroy") and not is_held:
+        moves.discard(stage, actor, thing)
+    elif not (clause.means("take") and actor) or clause.after(DIRECTED):
+        raise NotUnderstoodError
+    elif not is_held:
+        moves.take(stage, actor, thing)
+
+
+def _doubt_namesake(stage: Stage, actor: str, phrase: Phrase) -> None:
+    """A new noun with "the" may be another word for what someone else has put away."""
+    props = stage.props
+    is_mentioned = any(each.head == phrase.head for each in props.focus)
+    if phrase.determiner != "the" or is_mentioned or props.things(phrase) or props.places(phrase):
+        return
+    histories = {thing: stage.history_of(thing) for thing in stage.locations}
+    unmoved = [thing for thing, history in histories.items() if len(history) == 1]
+    stage.mislay(thing for thing in unmoved if histories[thing][0].event.actor != actor)
+
+
+def _wrong_source(stage: Stage, clause: Clause, thing: Thing) -> Place | None:
+    """The furniture that the clause takes it from, if it is known to be at other furniture."""
+    home = stage.locations.get(thing)
+    if not isinstance(home, Place) or home.kind in ("room", "state") or home.body:
+        return None
+    named = [place for each in clause.after(WORDS["source"]) for place in stage.props.places(each)]
+    return named[-1] if named and home not in named else None
+
+
+def _origin(stage: Stage, clause: Clause, actor: str, phrase: Phrase) -> Place | None:
+    """Where a thing comes from that the story has not yet placed."""
+    if state(stage, clause, phrase):
+        sources = clause.after(["from"])
+        is_changed = sources and clause.after(["to"])
+        return stage.props.named(sources[0].words, "state") if is_changed else None
+    if source := path(stage, clause, WORDS["source"]):
+        return stage.props.place(source, stage.room_of(actor))
+    is_fetched = clause.means("take") and not has_site(stage, clause)
+    return stage.spots[actor] if is_fetched and is_at_hand(stage, actor) else None
+
+
+def _retold(stage: Stage, clause: Clause, actor: str, thing: Thing, place: Place) -> Episode | None:
+    """The earlier episode that the clause tells again."""
+    placings = stage.placings(thing)
+    same = [each for each in placings if each.event.place is place]
+    if same and _is_same_move(clause, actor, same[-1], stage.locations[thing] is place):
+        return same[-1]
+    is_pluperfect = clause.perfect and clause.form == "past"
+    if placings and clause.has("earlier"):
+        raise NotUnderstoodError
+    if placings and is_backdated(clause) and _is_recent(placings[-1].event):
+        raise NotUnderstoodError
+    if placings and is_pluperfect and _may_be_earlier(clause, placings[-1]):
+        raise NotUnderstoodError
+    if is_pluperfect:
+        _doubt_order(stage, actor, placings[-1].number if placings else -1)
+    return None
+
+
+def _is_recent(event: Event) -> bool:
+    """Whether it is someone's deed, and not how things always were."""
+    return bool(event.actor) and WORDS["earlier"].isdisjoint(event.source.split())
+
+
+def _is_same_move(clause: Clause, actor: str, earlier: Episode, is_still_there: bool) -> bool:
+    """Whether the clause tells of the earlier move to its place, and not of a second one."""
+    is_put_again = actor and not earlier.event.actor and clause.means("put") and not clause.perfect
+    if (is_still_there and not is_put_again) or (clause.parent and clause.parent.perfect):
+        return True
+    is_recalled = clause.has("earlier") or clause.perfect or clause.parent is not None
+    is_same_actor = not actor or earlier.event.actor in ("", actor)
+    return is_recalled and is_same_actor and not clause.has("back")
+
+
+def _may_be_earlier(clause: Clause, latest: Episode) -> bool:
+    """What "had been left" somewhere may have been there first. What "had been moved" was not."""
+    if clause.link == "which":
+        return True
+    if latest.is_flashback or (clause.means("alter", "take") and clause.verb != "put"):
+        return False
+    return clause.verb == "leave" or not latest.event.actor
+
+
+def _doubt_order(stage: Stage, actor: str, since: int) -> None:
+    """A move that "had" been made may come before or after what has been told since."""
+    for episode in stage.episodes:
+        is_cover = episode.event.claim and episode.event.actor == actor
+        if episode.number > since and episode.event.action != "grab" and not is_cover:
+            stage.doubt(filter(episode.is_witnessed_by, stage.story.people))

@@ -1,252 +1,257 @@
-"""People come, go and stay."""
+"""People come, go and stay, fall asleep and wake."""
 
-from pddlkit.mind.english import minds
-from pddlkit.mind.english.clauses import Clause, Phrase
-from pddlkit.mind.english.contents import in_question
+from pddlkit.mind.english import destinations
+from pddlkit.mind.english.clauses import Adjunct, Clause, Phrase
+from pddlkit.mind.english.episodes import Episode
+from pddlkit.mind.english.moods import any_is
 from pddlkit.mind.english.stage import Stage
-from pddlkit.mind.lexicon import VERBS, WORDS, verb_is
-from pddlkit.mind.world.encoding import ELSEWHERE
-from pddlkit.mind.world.story import Place
+from pddlkit.mind.lexicon import WORDS
+from pddlkit.mind.world.story import Event, Place
 
 
-def travel(stage: Stage, person: str, clause: Clause, kind: str) -> None:
-    props = stage.props
-    origins = clause.take(WORDS["source"]) + (clause.objects if kind == "leave" else [])
-    targets = [] if kind == "leave" else clause.objects
-    targets = [*targets, *clause.take(WORDS["toward"])]
-    targets += [each for each in clause.take(("for",)) if not each.is_a("times")]
-    clause.objects = []
-    origin = stage.room_of(person)
-    meanwhile = since_last_deed(stage, person)
-    returns = _implies_absence(stage, clause, kind, targets)
-    was_away = stage.is_away(person) or not stage.room_of(person)
-    inward = set(clause.adverbs) & WORDS["back"]
-    if person not in stage.positions:
-        inward -= WORDS["away"]  # "goes home" is no return for one who has not left
-    comes = kind == "arrive" or (kind == "go" and was_away and bool(inward))
-    leaves_first_scene = kind == "leave" and props.scene is None
-    exits = [each for each in origins if each.kind == "noun" and not props.is_furniture(each)]
-    if exits and (props.is_room(exits[0]) or clause.verb == "exit") and kind == "leave":
-        stage.start(person, props.room(exits[0].words))
-    elif leaves_first_scene or not (comes or any(map(props.is_room, targets))):
-        stage.start(person)
-    elif stage.episodes and kind == "go" and not clause.has("back"):
-        stage.start(person, stage.busy_room)
-    rooms = [each for each in clause.take(WORDS["static"]) if props.is_room(each)]
-    entered = clause.verb == "enter"
-    is_new = all(props.is_furniture(each) and not props.places(each) for each in targets)
-    if is_new and (kind == "leave" or clause.has("away")) and not (comes or rooms):
-        targets = []  # "away to the front desk" is out of the room
-    places = [_destination(stage, person, each, rooms, entered) for each in targets]
-    away = clause.take_adverbs("away")
-    clause.take_adverbs("back")
-    if any(places):
-        props.last_places = [p for p in places if p and p.kind != "room"] or props.last_places
-    elif comes:
-        room = stage.left.get(person) if not stage.room_of(person) else None
-        stage.go(person, room or stage.busy_room or stage.scene())
-        if targets or away or clause.progressive:
-            stage.certain.discard(person)
-    elif kind == "leave" and "alone" in clause.adverbs and not (origins or targets):
-        stage.certain.discard(person)  # "left alone" may mean that the others went
-    elif kind == "leave" or away or any(_is_far(stage, person, each) for each in targets):
-        stage.leave(person)
-    elif clause.verb == "go" and not targets:
-        stage.leave(person)
-        if any(_may_be_done_here(stage, errand) for errand in clause.complements):
-            stage.certain.discard(person)
-    elif origin or clause.form != "ing":  # "went swimming" has taken them out already
-        stage.certain.discard(person)
-    if returns and origin and stage.room_of(person) is origin:  # they left, at a time not told
-        stage.unsettle(meanwhile, [person])
-
-
-def _implies_absence(stage: Stage, clause: Clause, kind: str, targets: list[Phrase]) -> bool:
-    """One who comes back or enters a room was not there before."""
-    if clause.verb in ("return", "arrive") or any(map(stage.props.is_room, targets)):
+def read(stage: Stage, people: list[str], clause: Clause) -> bool:
+    """Whether the clause is one of coming, going, sleeping or waking."""
+    if clause.means("dismiss") and (sent := stage.cast.of(clause.objects)):
+        for person in sent:
+            leave(stage, person)
         return True
-    if kind == "arrive":
-        return clause.has("back") or not targets
-    return clause.has("back") and not (targets or clause.has("away"))
+    is_far = any(destinations.is_area(stage, each) for each in clause.after(["to", "into"]))
+    is_static = clause.means("be", "idle")
+    is_journey = clause.means("go", "leave", "arrive") or (is_far and not is_static)
+    is_lasting = clause.progressive or clause.verb == "be" or clause.after(["through", "during"])
+    for person in people:
+        if clause.means("wake") or (clause.means("lapse") and is_lasting):
+            note_absence(stage, person)
+        if clause.means("lapse") and not stage.cast.of(clause.objects):
+            lapse(stage, person)
+        elif clause.means("wake"):
+            wake(stage, person)
+        elif is_journey and not destinations.has_belonging(stage, clause):
+            _go(stage, person, clause)
+        elif clause.means("be") or (clause.progressive and not clause.objects):
+            _stay(stage, person, clause)
+    return is_journey or clause.means("lapse", "wake")
 
 
-def sets_off(stage: Stage, person: str, clause: Clause) -> bool:
-    """Whatever its verb, "... and boarded her train" takes away one who has put a thing down."""
-    this_sentence = stage.events[stage.sentence_start :]
-    if not any(e.action == "drop" and e.actor == person for e in this_sentence[-1:]):
-        return False
-    is_of_story = any(stage.props.things(p) or p.kind == "pronoun" for p in clause.objects)
-    is_plain = not (clause.link or clause.complements or clause.unparsed or is_of_story)
-    goals = clause.after(("to", "into"))
-    if verb_is(clause.verb, "take"):
-        goals += [each for each in clause.after(("for",)) if each.is_new]
-    is_bound = any(each.is_a("far", "activities") for each in goals)
-    boards = verb_is(clause.verb, "embark") and any(
-        each.is_a("transport", "duties") for each in clause.objects
-    )
-    is_carried = verb_is(clause.verb, "put", "give") and bool(clause.objects)
-    return is_plain and (boards or (is_bound and not is_carried))
+def come_back(stage: Stage, person: str, clause: Clause) -> None:
+    """To come home is not yet to be in any room, so it shows nothing."""
+    room = stage.scene
+    if stage.spots.get(person) is stage.outside:
+        room = _room_left(stage, person) or room
+    places = [each for each in stage.locations.values() if isinstance(each, Place)]
+    if not any(each.area is room and each.kind != "container" for each in places):
+        enter(stage, person, room, arrives=True)
+    elif stage.history:
+        note_absence(stage, person)
+        stage.start(person, stage.outside)
+        stage.watching[person] = "unsure"
+    if clause.has("home") or not clause.means("arrive", "be"):
+        stage.attentive.discard(person)
 
 
-def since_last_deed(stage: Stage, person: str) -> list[int]:
-    """What has been shown since then, except what they are said to have seen."""
-    last = max((n for n, event in enumerate(stage.events) if event.actor == person), default=-1)
-    later = [n for n in stage.shown() if n > last and stage.perceives(person, n)]
-    return [n for n in later if not stage.is_said_to_see(person, n)]
+def enter(stage: Stage, person: str, room: Place, arrives: bool = False) -> None:
+    if arrives or person not in stage.spots:
+        note_absence(stage, person)
+    if person not in stage.spots or stage.spots[person].area is not room:
+        stage.walk(person, room)
+    if arrives or not stage.history:
+        stage.scene = room
+    stage.spots[person] = room
+    stage.attentive.add(person)
+    wake(stage, person)
 
 
-def _may_be_done_here(stage: Stage, errand: Clause) -> bool:
-    props = stage.props
-    stays = verb_is(errand.verb, "be") and not errand.objects
-    if stays or verb_is(errand.verb, "watch", "see", "look", "open", "close"):
-        is_quest = any(not each.determiner for each in errand.after(("for",)))  # "for firewood"
-        return not (is_quest or any(each.is_a("persons", "far") for each in errand.phrases()))
-    return any(p.is_a("fixtures") or props.things(p) or props.places(p) for p in errand.phrases())
-
-
-def _is_far(stage: Stage, person: str, phrase: Phrase) -> bool:
-    """Without an article, as in "to ballet", it is something to do and no spot in the room."""
-    is_bare = phrase.kind != "pronoun" and not phrase.determiner
-    if is_bare or phrase.is_a("activities", "far", "persons"):
-        return True
-    # One who puts a thing away and goes to some new place has left it behind.
-    has_put_away = any(e.action == "drop" and e.actor == person for e in stage.events[-1:])
-    return has_put_away and phrase.kind == "noun" and not phrase.is_a("fixtures", "doors")
-
-
-def _destination(
-    stage: Stage, person: str, phrase: Phrase, rooms: list[Phrase], entered: bool
-) -> Place | None:
-    """Goes there too, since that decides what the next phrase means."""
-    props = stage.props
-    place = None
-    if phrase.owner and phrase.words == "house":  # "to her sister's" is not this house
-        return None
-    if stage.cast.is_person(phrase):
-        place = next(filter(None, map(stage.room_of, stage.cast.of([phrase]))), None)
-    elif props.is_room(phrase) or (entered and phrase.kind == "noun"):
-        place = props.room(phrase.words)
-    elif things := props.things(phrase):
-        location = stage.locations[things[0]]
-        place = location if isinstance(location, Place) else None
-        props.last_things = things[:1]
-    elif props.is_furniture(phrase) and not _is_errand(phrase):
-        place = props.place(phrase, stage.room_of(person), "to", rooms)
-    elif phrase.kind == "noun" and props.may_be_place(phrase) and phrase.determiner:
-        props.approached = phrase
-    if place:
-        stage.go(person, place)
-    return place
-
-
-def _is_errand(phrase: Phrase) -> bool:
-    """As in "to bed" and "to lay tables"."""
-    first, *rest = phrase.words.split()
-    is_task = bool(rest) and first in VERBS and not phrase.ordinal
-    return not phrase.determiner and (phrase.words == "bed" or is_task)
-
-
-def stay(stage: Stage, person: str, clause: Clause) -> None:
-    """Reads where the clause says that its subject is, if it does."""
-    props = stage.props
-    if stands_by(stage, person, clause):
-        return
-    places = clause.take(WORDS["static"])
-    room = next((props.room(each.words) for each in places if props.is_room(each)), None)
-    spots = [p for p in places if p.determiner and p.is_a("surfaces")]  # "on the bed"
-    is_far = any(each.is_a("activities", "far") for each in places if each not in spots)
-    is_far = is_far or any(p.kind == "name" and not stage.cast.of([p]) for p in places)
-    is_far = is_far or any(each.is_a("duties") for each in clause.after(("off",)))
-    if room and room is not (stage.busy_room or room) and clause.has("throughout"):
-        _was_away(stage, person, clause)
-    if clause.objects and not verb_is(clause.verb, "be"):
-        clause.take_adverbs("particles")  # "tries them out" takes nobody out
+def approach(stage: Stage, person: str, path: list[Adjunct]) -> None:
     here = stage.room_of(person)
-    if clause.negated:
-        if clause.take_adverbs("here") or (room and room is (here or stage.busy_room or room)):
-            if person not in stage.positions and stage.episodes:
-                _was_away(stage, person, clause)
-            stage.start(person, room)
-            stage.leave(person)
-        elif room or clause.has("away") or clause.has("back"):
-            stage.unsettle(stage.shown()[-1:] if room and here else (), [person])
-    elif room:
-        if person not in stage.positions and not (clause.link and stage.episodes):
-            stage.start(person, room)
-        if here and here is not room:
-            _was_away(stage, person, clause)
-        scene = props.scene
-        stage.go(person, room)
-        props.scene = scene if clause.link and scene else room
-        if here and here.noun == "room" and not clause.link:
-            stage.certain.discard(person)  # it may be the room that had no name
-    elif clause.has("back") and not (here or places or clause.has("away")):
-        stage.go(person, stage.left.get(person) or stage.scene())
-    elif clause.verb == "be" and "back" in clause.adverbs and not (places or clause.has("away")):
-        stage.unsettle(since_last_deed(stage, person), [person])
-    elif clause.take_adverbs("away") - {"inside", "indoors"} or is_far:
-        _was_away(stage, person, clause)
-        stage.leave(person)
-    elif clause.take_adverbs("here") or clause.subjects[1:] or clause.after(("with",)):
-        stage.start(person)
-        stage.certain.add(person)
-    elif places and verb_is(clause.verb, "be"):
-        beside = stage.cast.of(places)
-        stage.certain = stage.certain | {person} if beside and here else stage.certain - {person}
-    if any(each.is_a("body") for _, each in clause.adjuncts):
-        stage.certain.discard(person)  # "with her eyes closed"
-        stage.unsettle(stage.episodes.get(stage.cast.sentence, ()), [person])
-    for other in stage.cast.of(clause.take(("with",))):
-        if stage.start(other, stage.room_of(person)).area is stage.room_of(person):
-            stage.certain.add(other)
+    stage.start(person, here)
+    place = stage.props.place(path, here, is_local=path[0].phrase.is_a("repeated"))
+    if stage.spots[person].area is not place.area:
+        note_absence(stage, person)
+    stage.walk(person, place)
+    if stage.history:
+        stage.attentive.discard(person)
+    stage.told.setdefault(stage.clause, [])
+    if place.kind == "container":
+        stage.props.holder = path[0].phrase
 
 
-def stands_by(stage: Stage, person: str, clause: Clause) -> bool:
-    """Reads "with Ann standing beside him", which makes her a witness of what he does."""
-    flanked = [p.owner for p in clause.after(("at", "by")) if p.owner and p.is_a("flanks")]
-    others = stage.cast.of(clause.after(WORDS["alongside"]) + flanked)
-    is_bare = not (clause.objects or clause.complements or clause.adjuncts[1:] or clause.negated)
-    is_bare = is_bare and set(clause.adverbs) <= {"right", "just", "close", "still"}
-    is_last = stage.sentence.rstrip(".!").endswith(clause.text)  # no ", asleep"
-    is_bare = is_bare and (is_last or f"and, {clause.text}," in stage.sentence)
-    is_upright = clause.verb in ("stand", "sit", "be", "walk")
-    is_meanwhile = clause.link in ("with", "while", "as") and is_upright
-    if not (others and is_bare and is_meanwhile) or person in stage.inattentive:
-        return False
-    room = stage.start(others[0]).area
-    if stage.start(person, room).area is not room:
-        stage.go(person, room)
-    stage.certain.add(person)
-    deeds = stage.episodes.get(stage.cast.sentence, [])
-    unhidden = [n for n in deeds if person not in stage.events[n].missed_by]
-    stage.witness(unhidden, person, unnoticed=False)
-    return True
+def leave(stage: Stage, person: str) -> None:
+    stage.start(person)
+    told = [each for episodes in stage.told.values() for each in episodes]
+    recalled = [each for each in told if each.sentence < stage.sentence]
+    if stage.clause.perfect or any(each.is_witnessed_by(person) for each in recalled):
+        note_absence(stage, person)  # "she saw it go in, and then left"
+    if stage.spots[person] is not stage.outside:
+        stage.walk(person, stage.outside)
+    stage.watching.pop(person, None)
 
 
-def vacate(stage: Stage, clause: Clause) -> None:
-    """Where nobody else is about, what is done is seen only by those who do it."""
-    numbers = stage.episodes.get(stage.cast.sentence) or stage.shown()[-1:]
-    actors = {stage.events[number].actor for number in numbers}
-    for person in stage.story.people.keys() - actors:
-        if clause.link or stage.cast.sentence in stage.episodes:
-            stage.witness([n for n in numbers if not stage.is_said_to_see(person, n)], person, None)
-        stage.certain.discard(person)
-    if stage.cast.sentence in stage.episodes:
-        stage.unwitnessed.update(numbers)
+def lapse(stage: Stage, person: str) -> None:
+    stage.start(person)
+    if person not in stage.lapsed:
+        stage.emit(Event("lapse", person))
+    stage.lapsed.add(person)
+    stage.watching.pop(person, None)
 
 
-def _was_away(stage: Stage, person: str, clause: Clause) -> None:
-    """Being away, unlike going away, also tells of the time before."""
-    is_lasting = clause.perfect or clause.has("throughout")
-    is_past = is_lasting or clause.form == "past" or person not in stage.positions
-    if clause.link not in ("", "which") or not is_past:
+def wake(stage: Stage, person: str) -> None:
+    if person in stage.lapsed:
+        stage.emit(Event("attend", person))
+    stage.lapsed.discard(person)
+
+
+def note_absence(stage: Stage, person: str) -> None:
+    """To come back, or to be away, suggests that they missed what was lately done."""
+    clause = stage.clause
+    is_stated = clause.perfect or any(cue in clause.text for cue in WORDS["simultaneous"])
+    is_arrival = clause.means("arrive")
+    for episode in lately(stage, person):
+        if episode.view(person) == "saw" and episode.event.action != "state":
+            episode.stated[person] = "missed" if is_stated else "unsure"
+        elif is_arrival or not is_first(stage, episode):
+            episode.settle(person, "missed")
+
+
+def is_first(stage: Stage, episode: Episode) -> bool:
+    """Whether it brings its thing into the story."""
+    thing = episode.event.thing
+    return thing is not None and stage.history_of(thing)[0] is episode
+
+
+def lately(stage: Stage, person: str) -> list[Episode]:
+    """What has happened since they last surely had a part in things, or walked off."""
+    events = stage.story.events
+    own = (number for number in reversed(range(len(events))) if events[number].actor == person)
+    walked = next((number for number in own if events[number].action in ("move", "lapse")), -1)
+    found = []
+    for episode in reversed(stage.history):
+        if episode.is_witnessed_by(person) or episode.number < walked:
+            break
+        found.append(episode)
+    return found
+
+
+def _go(stage: Stage, person: str, clause: Clause) -> None:
+    """Whoever goes to anything but furniture, a room, a person or a thing has left the scene."""
+    props = stage.props
+    goals = destinations.goals_of(stage, clause)
+    sites = [each for each in goals if destinations.is_site(stage, each.phrase)]
+    arrives = clause.means("arrive") or (clause.has("back") and not clause.progressive)
+    is_here = person in stage.spots and not stage.is_away(person)
+    if arrives and is_here and destinations.leads_elsewhere(stage, clause):
+        leave(stage, person)
         return
-    is_new = person not in stage.positions and in_question(stage)
-    numbers = stage.shown() if is_new else minds.latest(stage, person)
-    numbers = [n for n in numbers if not stage.is_said_to_see(person, n)]
-    for number in numbers:
-        if clause.has("throughout") or not stage.perceives(person, number):
-            stage.witness([number], person, None)
-        else:
-            stage.unsettle([number], [person])
-    stage.start(person, stage.props.room(ELSEWHERE))
+    if not arrives:
+        _start_at_origin(stage, person, clause)
+    is_near = any(destinations.is_near(stage, phrase) for _, phrase in goals)
+    if is_near:
+        props.notice(goals[0].phrase)
+    comes_in = arrives or _comes_in(stage, person, clause, goals)
+    if clause.progressive and clause.form == "s" and (arrives or clause.has("back")):
+        note_absence(stage, person)  # they are still on their way
+    elif sites and props.is_room(sites[0].phrase):
+        room = destinations.room_called(stage, sites[0].phrase, is_scene=arrives)
+        enter(stage, person, room, arrives)
+    elif sites and sites[0] is goals[0] and not clause.has("away"):
+        _visit(stage, person, sites)
+    elif comes_in and not any_is(clause.after(["to"]), "far"):
+        come_back(stage, person, clause)
+    elif surface := destinations.surface_under(stage, person, goals):
+        stage.walk(person, surface)
+    elif _is_departure(clause):
+        leave(stage, person)
+    elif is_near or not (goals or clause.has("in") or clause.complements):
+        stage.attentive.discard(person)
+    else:
+        leave(stage, person)
+
+
+def _start_at_origin(stage: Stage, person: str, clause: Clause) -> None:
+    """Whoever leaves the kitchen was in it."""
+    origins = clause.after(WORDS["source"]) + (clause.objects if clause.means("leave") else [])
+    for origin in filter(stage.props.is_room, origins):
+        stage.start(person, destinations.room_called(stage, origin, is_scene=True))
+
+
+def _comes_in(stage: Stage, person: str, clause: Clause, goals: list[Adjunct]) -> bool:
+    """A bare "walked in", once a thing has been moved, is an arrival even of one not known gone."""
+    if not clause.has("in"):
+        return False
+    is_out = person not in stage.spots or stage.is_away(person)
+    return is_out or (not (goals or clause.complements) and len(stage.placings()) > 1)
+
+
+def _is_departure(clause: Clause) -> bool:
+    """As in "went off", "had gone" and "went shopping"."""
+    is_outing = any(each.form == "ing" for each in clause.complements)
+    is_activity = any_is(clause.objects, "activities")
+    is_bare = clause.verb == "go" and not clause.adjuncts
+    is_stated = clause.has("away") or clause.means("leave", "visit")
+    return is_outing or is_activity or is_bare or is_stated
+
+
+def _visit(stage: Stage, person: str, sites: list[Adjunct]) -> None:
+    """In turn, each piece of furniture that follows the first preposition."""
+    stage.round = []
+    for number, site in enumerate(sites):
+        if site.preposition == sites[0].preposition:
+            narrowing = [each for each in sites[number:] if each.preposition != site.preposition]
+            approach(stage, person, [site, *narrowing])
+            stage.round.append(stage.spots[person])
+
+
+def _stay(stage: Stage, person: str, clause: Clause) -> None:
+    """The clause says where they are."""
+    sites = destinations.whereabouts(clause)
+    room = next(filter(stage.props.is_room, sites), None)
+    is_contrast = bool(stage.history) or clause.link in WORDS["prior"]
+    if room and {room.determiner, room.words.split()[0]} & {"another", "other", "next"}:
+        note_absence(stage, person)
+        leave(stage, person)
+    elif room:
+        _stay_in(stage, person, room, is_contrast)
+    elif clause.has("back") and not (sites or clause.objects):
+        come_back(stage, person, clause)
+    elif sites and len(stage.cast.of(clause.subjects)) > 1 and not is_contrast:
+        stage.start(person)  # "they are out in a canoe" sets the scene
+    elif stage.history and _is_right_here(clause):
+        for episode in lately(stage, person):
+            if episode.sentence >= stage.sentence - 1:
+                episode.settle(person, "saw")
+    elif _is_absent(clause) or (is_contrast and destinations.any_far(stage, sites)):
+        note_absence(stage, person)
+        stage.start(person, None if is_contrast and not stage.history else stage.outside)
+        leave(stage, person)
+    elif not stage.history:
+        stage.start(person)
+
+
+def _is_right_here(clause: Clause) -> bool:
+    return clause.has("here") and ("right" in clause.adverbs or clause.verb == "stand")
+
+
+def _is_absent(clause: Clause) -> bool:
+    """As in "was upstairs" and "was out of sight"."""
+    return clause.has("away") or any_is(clause.after(["out of"]), "notice")
+
+
+def _stay_in(stage: Stage, person: str, phrase: Phrase, is_contrast: bool) -> None:
+    is_unnamed = bool(stage.history) and not stage.scene.names
+    if is_unnamed and stage.clause.link not in WORDS["prior"] and not stage.is_away(person):
+        stage.attentive.discard(person)  # that may be the very room
+        return
+    room = destinations.room_called(stage, phrase, is_scene=not is_contrast)
+    if room is not stage.scene and (stage.scene.names or person not in stage.spots):
+        note_absence(stage, person)
+    stage.start(person, room)
+    if stage.spots[person].area is not room:
+        stage.walk(person, room)
+    stage.attentive.add(person)
+
+
+def _room_left(stage: Stage, person: str) -> Place | None:
+    visited = [each.place for each in stage.story.events if each.actor == person]
+    for place in reversed([stage.story.people[person], *visited]):
+        if place and place.kind != "state" and place is not stage.outside:
+            return place.area
+    return None

@@ -1,320 +1,233 @@
-"""A question and its choices, parsed in full into the types of mind/question.py, or refused."""
+"""A question and its choices to the types of mind/question.py, or a refusal that names words."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from itertools import pairwise
-from typing import Any
 
-from pddlkit.mind import lexicon, salience
-from pddlkit.mind.english.cast import pronoun_of_name
-from pddlkit.mind.english.question_grammar import DATA, WORDS, Matcher, Notes, words_of
-from pddlkit.mind.english.question_mentions import Mention, Mentions
-from pddlkit.mind.english.question_refusals import explain
-from pddlkit.mind.hypothesis import Comparison, Hypothesis
-from pddlkit.mind.question import (
-    Attitude,
-    Choice,
-    Fact,
-    Hearsay,
-    NotUnderstood,
-    Question,
-    Readings,
-    When,
-)
-from pddlkit.mind.world.story import Claim, Place, Story
+from pddlkit.mind import salience
+from pddlkit.mind.english.choices import core_of, read_choices, read_hypothesis
+from pddlkit.mind.english.frames import CLASSES, GAP
+from pddlkit.mind.english.grammar import parse
+from pddlkit.mind.english.patterns import ASKS, HEARSAY, PIECES, first_match, reworded
+from pddlkit.mind.english.slots import Reading
+from pddlkit.mind.english.words import names_in, plain, tokens
+from pddlkit.mind.hypothesis import Comparison
+from pddlkit.mind.lexicon import CLOSED, DETERMINERS, PREPOSITIONS, VERBS, WORDS, is_role, union
+from pddlkit.mind.mentions import Mentions
+from pddlkit.mind.question import Ambiguous, Choice, Hearsay, NotUnderstood, Question, Readings
+from pddlkit.mind.world.story import Story, Thing
 
 _MOST_WORDS = 100
-_MOST_CANDIDATES = 5
+_LONGEST = 1000
+_PRONOUNS = (WORDS["pronouns"] | {"there"}) - DETERMINERS
+_IN_SUBJECTS = DETERMINERS | {"'s", "of", "and"}
+_AFTER_SUBJECTS = (CLOSED | union("earliest verdicts complements deliberately")) - _IN_SUBJECTS
 Asked = Readings | Comparison | Hearsay
-
-
-class _Ambiguous(NotUnderstood):
-    def __init__(self, mention: Mention, candidates: Sequence[Any]) -> None:
-        what = f'"{" ".join(mention.words)}"' if mention.words else "what is meant"
-        names = " or ".join(map(str, candidates[:_MOST_CANDIDATES])) or "whom you mean"
-        super().__init__(f"in the question, {what} is ambiguous; name {names}")
-        self.mention = mention
-        self.candidates = candidates
-
-    def is_about(self, value: object) -> bool:
-        """The mention may have lost some of its candidates since it was noted."""
-        if not isinstance(value, Mention) or value.words != self.mention.words:
-            return False
-        return set(self.candidates) <= set(value.candidates)
 
 
 def read_question(story: Story, text: str, choices: list[str]) -> tuple[Asked, list[Choice]]:
     mentions = Mentions(story)
-    matcher = Matcher(text, mentions.meaning)
-    if len(matcher.words) > _MOST_WORDS:
-        raise NotUnderstood(f"a question has at most {_MOST_WORDS} words")
-    if (notes := matcher.whole("question")) is not None:
-        readings = _readings(notes, mentions)
-        return readings, _choices(choices, readings.questions[0].asks, mentions)
-    if choices and (notes := matcher.whole("comparison")) is not None:
-        given = _hypothesis(notes, mentions) if "person" in dict(notes) else None
-        return Comparison("least" in dict(notes), given), [_statement(c, mentions) for c in choices]
-    if salience.is_conversation(story) and (opening := next(matcher.starts("hearsay"), None)):
-        hearsay = Hearsay(dict(opening[1])["asks"], _thinkers(text, mentions), text)
-        return hearsay, [_reply(each, hearsay, mentions) for each in choices]
-    raise NotUnderstood(f"in the question, {explain(matcher, mentions)}")
-
-
-def _readings(notes: Notes, mentions: Mentions, ambiguities: int = 0) -> Readings:
-    """One for each meaning of up to two ambiguous mentions."""
+    text = " ".join(plain(text).split()).removeprefix('"')
+    if len(text.split()) > _MOST_WORDS or len(text) > _LONGEST:
+        raise NotUnderstood(f"a question has at most {_MOST_WORDS} words and {_LONGEST} letters")
+    if choices and (match := PIECES["comparison"].fullmatch(text)):
+        given = read_hypothesis(match["given"], mentions) if match["given"] else None
+        statements = [_statement(each, mentions) for each in choices]
+        return Comparison(bool(match["least"]), given), statements
     try:
-        return Readings((_question(notes, mentions),))
-    except _Ambiguous as ambiguous:
-        if ambiguities == 2 or not 0 < len(ambiguous.candidates) <= _MOST_CANDIDATES:
+        readings = _readings(text, mentions, list(map(core_of, choices)))
+        return readings, read_choices(choices, readings.questions[0].asks, mentions)
+    except NotUnderstood:
+        asks, _ = first_match(HEARSAY, text)
+        if not (asks and salience.is_conversation(story)):
             raise
-        questions: list[Question] = []
-        for candidate in ambiguous.candidates:
-            meant = Mention((str(candidate),), (candidate,))
-            settled = tuple((s, meant if ambiguous.is_about(v) else v) for s, v in notes)
-            questions += _readings(settled, mentions, ambiguities + 1).questions
-        return Readings(tuple(questions), str(ambiguous))
-
-
-def _question(notes: Notes, mentions: Mentions) -> Question:
-    parts: dict[str, list[tuple[str, Any]]] = defaultdict(list)
-    part = "main"
-    for slot, value in notes:
-        part = value if slot == "part" else part
-        parts[part].append((slot, value))
-    main = dict(parts["main"])
-    time = dict(parts["time"])
-    chain, fact = _clause(parts["main"], mentions, _named(parts["time"], "subject"))
-    relation = time.get("when") or main.get("when") or "end"
-    tense = main.get("tense", "present")
-    if tense == "future":  # what someone will say, if asked, is what they think
-        chain = tuple(each._replace(kind=each.kind.replace("say", "think")) for each in chain)
-    times = {value for slot, value in notes if slot == "when"}
-    is_now = "meanwhile" in time and tense == "present"  # "as she walks in, where does she ..."
-    is_untimely = relation == "later" and tense != "future" and not (is_now or "later" in main)
-    if len(times) > 1 or is_untimely:
-        words = f": {' '.join(time['idle'])}" if "idle" in time else ""
-        raise NotUnderstood(f"in the question, the time was not understood{words}")
-    if relation == "later" or (relation == "return" and tense != "past"):
-        when = When()
-    elif "fact" in time:
-        believers = [each.person for each in chain[:1]]
-        when = When(relation, _clause(parts["time"], mentions, believers, fact)[1])
-    elif "pluperfect" in main and not times:
-        when = When("previous")
-    else:
-        when = When("past" if tense == "past" and not times else relation)
-    if "whence" in main or ("found" in main and tense == "past"):
-        fact = replace(fact, kind="find")
-    if "outsider" in main and fact.kind == "contents":  # they have only its label to go by
-        fact = replace(fact, kind="label")
-    if tense == "past" and "aimless" in main and not chain[1:]:
-        raise NotUnderstood("the question asks where someone went; ask where they are")
-    if tense == "future" and fact.verb and not chain:
-        raise NotUnderstood("the question asks what will be done; ask where someone will look")
-    asks = time.get("either") or main.get("either") or main["asks"]
-    among = [each for slot, value in notes if slot == "among" for each in value.candidates]
-    if asks == "agreement":
-        asks = main["asks"] = "whether"
-        if len(among) != 2:
-            raise NotUnderstood("in the question, name the two people who are to agree")
-        fact = replace(fact, kind="agreement", person=among[0], other=among[1])
-    if "either" in main:
-        slot = "place" if asks == "where" else "thing"
-        among.insert(0, getattr(fact, slot))
-        fact = replace(fact, **{slot: None})  # type: ignore[arg-type]
-    negations = [slot for slot, _ in notes if slot == "negated"]
-    if negations[1:] or (asks != main["asks"] and main["asks"] != "whether"):
-        raise NotUnderstood("the question asks two things at once")
-    return Question(asks, chain, fact, when, bool(negations), tuple(among))
-
-
-def _clause(
-    notes: list[tuple[str, Any]], mentions: Mentions, known: list[str], outer: Fact | None = None
-) -> tuple[tuple[Attitude, ...], Fact]:
-    """`known` people and the `outer` fact are what the pronouns of this clause prefer."""
-    chain: list[Attitude] = []
-    subject = None
-    for number, (slot, value) in enumerate(notes):
-        if slot == "subject":
-            subject = _apart_from(value, _named(notes[number + 1 :], "subject", "other"))
-        elif slot == "attitude":
-            chain.append(Attitude(_person(subject, mentions, known, chain, thinks=True), value))
-            subject = None
-        elif slot == "negated" and chain:
-            raise NotUnderstood("in the question, a negation inside a belief was not understood")
-    slots = dict(notes)
-    if "seen" in slots:
-        subject = chain[0].person
-        if subject not in slots["seen"].candidates:
-            raise NotUnderstood("in the question, name who may have seen it")
-    for slot in ("thing", "place"):
-        wanted = getattr(outer, slot, None)
-        if slot in slots and wanted and slots[slot].words in ((), ("it",), ("they",), ("them",)):
-            slots[slot] = Mention((), (wanted,))
-    kind, verb = slots["verb"] if slots["fact"] == "event" else (slots["fact"], "")
-    other = None
-    if "other" in slots:  # in "she told him" they are two people
-        addressee = _apart_from(slots["other"], _named([("subject", subject)], "subject"))
-        other = _person(addressee, mentions, known, [])
-        subject = _apart_from(subject, [other])
-    elif "speaker" in slots:
-        other = _only(slots["speaker"])
-    person = _person(subject, mentions, known, chain) if subject else None
-    if "absentee" in slots and person not in slots["absentee"].candidates:
-        raise NotUnderstood(f"in the question, the story does not say that {person} went there")
-    verb = slots.get("rank", verb)
-    place = _only(slots.get("place"))
-    thing = _only(_able_to_be_at(slots.get("thing"), place))
-    origin = _only(slots.get("origin"))
-    particle = slots.get("particle", "")
-    fact = Fact(kind, person, thing, place, origin, other, verb, "denied" in slots, particle)
-    if other and kind in ("move", "put", "take", "manner") and not lexicon.verb_is(verb, "give"):
-        raise NotUnderstood(f'in the question, to "{verb}" something to someone was not understood')
-    if "receives" in slots:
-        fact = replace(fact, person=other, other=person)
-    return tuple(chain), fact
-
-
-def _apart_from(subject: Any, named: list[str]) -> Any:
-    """In "did she see Anne move it", she is not Anne."""
-    if not _is_pronoun(subject):
-        return subject
-    others = tuple(person for person in subject.candidates if person not in named)
-    return subject if others == subject.candidates else Mention(subject.words, others)
-
-
-def _able_to_be_at(thing: Mention | None, place: Place | None) -> Mention | None:
-    """In "is it in the jar", it is not the jar."""
-    if thing and place and place.body in thing.candidates and thing.candidates[1:]:
-        others = tuple(each for each in thing.candidates if each is not place.body)
-        return Mention(thing.words, others)
-    return thing
-
-
-def _person(
-    mention: Any, mentions: Mentions, known: list[str], chain: list[Attitude], thinks: bool = False
-) -> str:
-    if isinstance(mention, str):
-        return mention
-    possible = list(mention.candidates)
-    if chain and not mention.words:  # "she was seen", by someone else
-        possible = [person for person in possible if person != chain[-1].person]
-    elif _is_pronoun(mention):
-        shown = [person for person in possible if mentions.pronoun(person)]
-        if not chain:
-            possible = shown or possible
-            possible = [person for person in possible if person in known] or possible
-        elif thinks or mention.words[0] in ("him", "her"):  # nobody asks what he thinks he thinks
-            possible = [person for person in shown or possible if person != chain[-1].person]
-            fits_believer = pronoun_of_name(chain[-1].person) == mention.words[0]
-            if thinks and fits_believer and not shown:
-                possible = []
-    if len(possible) != 1:
-        raise _Ambiguous(mention, possible)
-    return str(possible[0])
-
-
-def _is_pronoun(value: Any) -> bool:
-    return isinstance(value, Mention) and " ".join(value.words) in DATA["pronouns"]
-
-
-def _named(notes: list[tuple[str, Any]], *slots: str) -> list[str]:
-    """The people in these slots who are called by more than a pronoun."""
-    found = [value for slot, value in notes if slot in slots and isinstance(value, Mention)]
-    names = [each for each in found if each.words and not _is_pronoun(each)]
-    return [each.candidates[0] for each in names if len(each.candidates) == 1]
-
-
-def _only(mention: Mention | None) -> Any:
-    if mention and len(mention.candidates) != 1:
-        raise _Ambiguous(mention, mention.candidates)
-    return mention.candidates[0] if mention else None
-
-
-def _choices(texts: list[str], asks: str, mentions: Mentions) -> list[Choice]:
-    """A choice that names nothing may name more fully, or hold, something that no other claims."""
-    choices = [_choice(text, f"{asks}_choice", mentions) for text in texts]
-    terminal = {"where": "place", "what": "thing"}.get(asks)
-    claimed = {each for choice in choices for name in choice.names for each in name}
-    for number, choice in enumerate(choices):
-        if terminal and not (choice.names or choice.word):
-            words = words_of(choice.text)
-            found = mentions.more_briefly_named(terminal, words)
-            if terminal == "place" and not found:
-                found = mentions.parts_of(words) or mentions.loosely_placed(words)
-            if free := tuple(each for each in found if each not in claimed):
-                choices[number] = Choice(choice.text, (free,))
-    return choices
-
-
-def _choice(text: str, rule: str, mentions: Mentions) -> Choice:
-    notes = Matcher(text, mentions.meaning).whole(rule) or ()
-    names = tuple(value.candidates for slot, value in notes if slot == "name")
-    return Choice(text, names, dict(notes).get("word", ""))
+    thinkers = [word for word in PIECES["thinker"].findall(text) if word.lower() not in CLOSED]
+    chain = tuple(mentions.person(word) for word in thinkers if word[0].isupper())
+    return Hearsay(asks, chain, text), read_choices(choices, "who", mentions)
 
 
 def _statement(text: str, mentions: Mentions) -> Choice:
-    matcher = Matcher(text, mentions.meaning)
+    """It may be checked against the story, or weighed by behaviour, or both."""
+    if len(text) > _LONGEST:
+        raise NotUnderstood(f"a statement has at most {_LONGEST} letters")
     question = None
+    hypothesis = None
     with suppress(NotUnderstood):
-        if notes := matcher.whole("statement_choice"):
-            question = _question(notes, mentions)
-    notes = matcher.whole("hypothesis")
-    if not (notes or question):
-        raise NotUnderstood(f"this choice was not understood: {text}")
-    hypothesis = _hypothesis(notes, mentions) if notes else None
+        question = _question(text, Reading(mentions, asks="whether"))
+    with suppress(NotUnderstood):
+        hypothesis = read_hypothesis(plain(text), mentions)
+    if not (question or hypothesis):
+        raise mentions.refusal(text)
     return Choice(text, hypothesis=hypothesis, question=question)
 
 
-def _hypothesis(notes: Notes, mentions: Mentions) -> Hypothesis:
-    slots = dict(notes)
-    person = _only(slots["person"])
-    sites = {
-        slot: salience.latest_place(mentions.story, person, mentions.site(slots[slot]))
-        for slot in ("place", "knows", "wanted")
-        if slot in slots
-    }
-    nouns = {s: _noun(slots[s], mentions) for s in ("goal", "noun", "moved") if s in slots}
-    positive = "denied" not in slots
-    return Hypothesis(
-        person,
-        goal=nouns.get("goal"),
-        beliefs=(Claim(nouns["noun"], sites["place"], positive),) if "place" in sites else (),
-        attitude=slots.get("attitude"),
-        knows=(sites["knows"],) if "knows" in sites else (),
-        thing=nouns.get("moved"),
-        other_wants=sites.get("wanted"),
-        other_is_content="content" in slots,
-    )
+def _readings(
+    text: str, mentions: Mentions, choices: Sequence[str], picks: tuple[object, ...] = ()
+) -> Readings:
+    """One for each meaning of up to two ambiguous mentions."""
+    try:
+        return Readings((_question(text, Reading(mentions, choices, iter(picks))),))
+    except Ambiguous as ambiguous:
+        if len(picks) == 2 or not ambiguous.candidates:
+            raise
+        questions: list[Question] = []
+        for pick in ambiguous.candidates:
+            questions += _readings(text, mentions, choices, (*picks, pick)).questions
+        return Readings(tuple(questions), str(ambiguous))
 
 
-def _noun(text: str, mentions: Mentions) -> str:
-    whole, stuff = (tuple(each.split()) for each in (text, text.split(" of ")[-1]))
-    known = mentions.meaning("thing", whole) or mentions.meaning("thing", stuff)
-    return str(known.candidates[0].noun) if isinstance(known, Mention) else text
+def _question(text: str, reading: Reading) -> Question:
+    """Reads it in the order of a statement, with "something" or "someone" for what it asks."""
+    mentions = reading.mentions
+    if reading.choices:
+        text = reworded("offered", text)
+    text = mentions.respelt(reworded("question", text))
+    if exception := PIECES["exception"].search(text):
+        reading.excepted = mentions.person(exception["person"])
+        text = text.replace(exception[0], "").strip()
+    aside, main = _split(text)
+    names = names_in([text])
+    words = [each.word for each in tokens(main, names) if each.word not in WORDS["fillers"]]
+    asks, opening = first_match(ASKS, " ".join(words))
+    has_blank = asks.endswith("_blank")
+    if not opening or (has_blank and text.endswith("?")):
+        raise mentions.refusal(main)
+    if asks == "where_blank" and _things_offered(reading):
+        asks = "what"
+    may_be_place = salience.states(mentions.story) or PIECES["report"].fullmatch(main)
+    if asks == "what" and may_be_place and _offers_places(reading):
+        asks = "where"
+    if opening.lastgroup:
+        asks = _asked_by_sort(opening[opening.lastgroup], reading)
+    reading.asks = reading.asks or asks.removesuffix("_blank")
+    reading.near = mentions.people_in(aside)
+    reading.far = mentions.people_in(main)
+    if asks in ("order", "honesty"):
+        words = re.sub(r" or (after|.*mistaken|.*wrong)", "", " ".join(words)).split()
+    words = _without_state(words, reading)
+    if not has_blank:
+        words = _as_statement(words[len(opening[0].split()) :], reading)
+    if not words:
+        raise mentions.refusal(main)
+    if asks == "who" and "someone" not in words:
+        words.append("someone")
+    reading.flags.update({"or", "and"}.intersection(words))
+    statement = " ".join([*words, reworded("aside", aside[:1].lower() + aside[1:])])
+    clauses = parse(reworded("statement", statement), names)
+    if not clauses:
+        raise mentions.refusal(main)
+    return reading.question(clauses)
 
 
-def _thinkers(text: str, mentions: Mentions) -> tuple[str, ...]:
-    """Everyone whose mind a question about a conversation speaks of."""
-    words = [word for word in words_of(text) if word not in WORDS["between"]]
-    chain = []
-    for word, following in pairwise(words):
-        if following not in WORDS["thinking"] or word in WORDS["function"] or word == "not":
+def _split(text: str) -> tuple[str, str]:
+    """What leads up to the question, such as a clause of time, and the question itself."""
+    *asides, main = PIECES["aside"].split(text)
+    if not asides and (fronted := PIECES["fronted"].fullmatch(text)):
+        return fronted["aside"], fronted["main"]
+    return " ".join(asides), main
+
+
+def _asked_by_sort(noun: str, reading: Reading) -> str:
+    """What "which girl", "which tool" or "which jar" asks for. The choices may show it."""
+    mentions = reading.mentions
+    story = mentions.story
+    choices = reading.choices
+    if is_role(noun) or noun in union("peers anybody"):
+        if not (choices or noun in WORDS["anybody"]):
+            reading.among = [*mentions.pair(noun)]
+        return "who"
+    if noun in WORDS["ones"] and any(map(mentions.people, choices)):
+        return "who"
+    things = _things_offered(reading)
+    if things or noun in WORDS["items"] or (noun in WORDS["ones"] and not choices):
+        suggested = {thing for place in story.places for thing in place.suggests}
+        is_of_contents = suggested.intersection(things) if choices else suggested
+        return "what" if is_of_contents else "which"
+    reading.among = [*mentions.of_sort(noun)]
+    if not (reading.among or noun in WORDS["sorts"] or _offers_places(reading)):
+        raise mentions.refusal(noun)
+    reading.flags.add("sorted")
+    return "where"
+
+
+def _things_offered(reading: Reading) -> list[Thing]:
+    """Those that the choices name, unless one of them names a place."""
+    mentions = reading.mentions
+    things = mentions.story.things
+    if _offers_places(reading):
+        return []
+    return [thing for each in reading.choices for thing in mentions.named(each, things)]
+
+
+def _offers_places(reading: Reading) -> bool:
+    mentions = reading.mentions
+    return any(mentions.named(each, mentions.story.places) for each in reading.choices)
+
+
+def _without_state(words: list[str], reading: Reading) -> list[str]:
+    """A state, such as "locked" or "off", may be any kind of word, so the grammar never sees it."""
+    states = salience.states(reading.mentions.story)
+    for index, word in enumerate(words[2:], 2):
+        named = reading.mentions.named(word, states)
+        if named and words[-2] == "or" and index >= len(words) - 3:
+            reading.asks = "where"
+            return words[:-3]
+        if named and (index == len(words) - 1 or words[index - 1].startswith(("turn", "switch"))):
+            reading.slots["place"] = [named[0]]
+            return words[:index] + words[index + 1 :]
+    return words
+
+
+def _as_statement(words: list[str], reading: Reading) -> list[str]:
+    """Puts the auxiliary after the subject. No words are left if they make no question."""
+    if not words:
+        return []
+    auxiliary = words[0].lower()
+    rest = words[1:]
+    gap = "someone" if reading.asks == "who" else GAP
+    if auxiliary not in WORDS["auxiliaries"]:
+        return [] if reading.asks in ("where", "whether") else [gap, *words]
+    if auxiliary in ("do", "does", "did"):
+        reading.tense = "past" if auxiliary == "did" else "present"
+        auxiliary = "would"  # after a modal, the grammar knows any word for a verb
+    takes_verb = auxiliary in WORDS["modals"]
+    cut = _subject_length(rest, takes_verb)
+    if (takes_verb and cut == len(rest)) or (cut == 0 and reading.asks == "where"):
+        return []
+    if cut == 0 or (reading.asks == "who" and not takes_verb):
+        return [gap, auxiliary, *rest]
+    if rest[-1] in WORDS["verdicts"] and not takes_verb:  # "Is her belief about it true?"
+        rest.insert(cut, rest.pop())
+    return [*rest[:cut], auxiliary, *_with_gap(rest[cut:], gap)]
+
+
+def _with_gap(words: list[str], gap: str) -> list[str]:
+    """Supplies the word that "what does she think is inside?" or "... put in it?" asks for."""
+    for index in range(1, len(words)):
+        verb = VERBS.get(words[index - 1])
+        kind = CLASSES.get(verb.base) if verb else None
+        is_verb = words[index] in WORDS["auxiliaries"] or words[index : index + 2] == ["to", "be"]
+        lacks_subject = kind in ("think", "know", "say") and is_verb
+        lacks_object = gap == GAP and words[index - 1 : index + 1] == ["put", "in"]
+        if lacks_subject or lacks_object:
+            return [*words[:index], gap, *words[index:]]
+    return words
+
+
+def _subject_length(words: list[str], takes_verb: bool) -> int:
+    padded = ["", *words, ""]
+    for index, word in enumerate(words):
+        before = padded[index]
+        after = padded[index + 2]
+        joins = word == "and" or (takes_verb and word in PREPOSITIONS)
+        if before in _IN_SUBJECTS or joins or (index == 0 and word in _PRONOUNS):
             continue
-        person = mentions.meaning("person", (word,))
-        if isinstance(person, Mention):
-            chain.append(_only(person))
-        elif re.search(rf"\s{word.capitalize()}\b", text):
-            raise NotUnderstood(f"nobody called {word.capitalize()} is in the story")
-    return tuple(chain)
-
-
-def _reply(text: str, hearsay: Hearsay, mentions: Mentions) -> Choice:
-    if hearsay.asks != "what":
-        rule = "whether_choice" if hearsay.asks == "whether" else "who_choice"
-        return _choice(text, rule, mentions)
-    ignorant = re.search(DATA["cues"]["ignorance"], text, re.IGNORECASE)
-    return Choice(text, word="ignorant" if ignorant else "")
+        base, form = VERBS.get(word, ("", ""))
+        if takes_verb:  # in "the head cook think", the last word that may be a verb is it
+            is_verb = word in CLASSES or (base == word and after not in CLASSES)
+            is_verb = is_verb and not (after.islower() and is_role(after))
+        else:
+            is_verb = form in ("past", "ing")
+        if is_verb or word in _AFTER_SUBJECTS or before in _PRONOUNS:
+            return index
+    return len(words)

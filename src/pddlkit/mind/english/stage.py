@@ -1,219 +1,199 @@
 """Where the reader takes everyone and everything to be, and the events that it writes down."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pddlkit.mind.english.cast import Cast
-from pddlkit.mind.english.clauses import Phrase
+from pddlkit.mind.english.clauses import Clause, Phrase
+from pddlkit.mind.english.episodes import Episode, View
 from pddlkit.mind.english.props import Props
+from pddlkit.mind.english.survey import Survey
 from pddlkit.mind.world.encoding import ELSEWHERE
-from pddlkit.mind.world.story import Event, Place, Story, Thing
-
-_SHOWING = ("grab", "drop", "open", "close", "look", "state", "change")
+from pddlkit.mind.world.story import Doubt, Event, Place, Story, Thing
 
 
 class Stage:
-    """Where someone or something starts is settled by the first event that depends on it."""
-
-    def __init__(self) -> None:
+    def __init__(self, clauses: Sequence[Clause] = ()) -> None:
         self.story = Story()
-        self.events = self.story.events
-        self.cast = Cast(self.story)
-        self.props = Props(self.story, self.cast)
-        self.positions: dict[str, Place] = {}
-        self.locations: dict[Thing, Place | str | None] = {}
-        self.left: dict[str, Place] = {}
-        """The room that each was in before."""
-        self.certain: set[str] = set()
-        """Those of whom the story has said whether they are here."""
-        self.inattentive: set[str] = set()
-        self.hidden: set[str] = set()
-        self.watchers: dict[str, bool] = {}
-        """Those who go on watching, and whether they do so unnoticed."""
-        self.present: list[frozenset[str]] = []
-        """For each event, those who are there and attend."""
-        self.episodes: dict[int, list[int]] = {}
-        """By sentence, the numbers of the events that show where a thing is."""
-        self.busy_room: Place | None = None
-        self.sentence = ""
-        self.sentence_start = 0
-        self.source = ""
-        self.verb = ""
-        self.prologue: list[Event] = []
-        """What a later sentence puts before all else."""
-        self.awaited: list[tuple[str, list[str]]] = []
-        """Clauses in which these people are spoken to, and nothing yet says what about."""
-        self.unwitnessed: set[int] = set()
-        """The events of which the story says that nobody else was there."""
-        self.common: set[int] = set()
-        """The events that a whole group knows of, to which all in the story belong."""
-        self._met: set[str] = set()
+        self.cast = Cast(self.story, clauses)
+        self.props = Props(self.story, self.cast, Survey(clauses))
+        self.clause = Clause()
+        self.sentence = 0
+        self.time_passed = -1
+        """The latest sentence that says so."""
+        self.mentions: set[tuple[str, int]] = set()
+        """Who is the subject of a clause in which sentence."""
+        self.remarks: set[tuple[str, int]] = set()
+        """Who says something in which sentence, with no lapse of time."""
+        self.musers: set[str] = set()
+        """Those who think something of other people that was not understood."""
+        self.scene = Place("room", "room")
+        """The room of the latest doings, which the story need not name."""
+        self.outside = Place(ELSEWHERE, "room")
+        self.story.places += [self.scene, self.outside]
+        self.spots: dict[str, Place] = {}
+        """The room, or the furniture, at which each person is."""
+        self.locations: dict[Thing, Place | str] = {}
+        self.round: list[Place] = []
+        """The furniture that someone has just gone to, one piece after another."""
+        self.opened: set[Place] = set()
+        self.insiders: dict[str, set[str]] = {}
+        """By a container's noun, those who have had more to do with it than its outside."""
+        self.marked: set[Place] = set()
+        """The containers of which the story has quoted a label."""
+        self.empty: set[Place] = set()
+        self.revelation = -2
+        """The latest sentence in which a container is opened, or is said to lack something."""
+        self.transparent: set[str] = set()
+        """The nouns of containers whose contents show."""
+        self.revealing: set[str] = set()
+        """The nouns of containers whose contents may show, or whose labels may not."""
+        self.attentive: set[str] = set()
+        """Those who are surely still where they were last said to be, and looking."""
+        self.unsuspected: set[str] = set()
+        """Those who are thought to see nothing, whatever they do see."""
+        self.callers: set[str] = set()
+        """Those on a video call, who are known to be looking."""
+        self.subjects: list[str] = []
+        """Those of this sentence."""
+        self.informed: list[str] = []
+        """Those who are told or shown something in this sentence."""
+        self.bystanders: dict[str, Clause] = {}
+        """Those who are taken to see only because this clause has them close by."""
+        self.lapsed: set[str] = set()
+        self.watching: dict[str, View] = {}
+        """Those who are said to look on at whatever comes next."""
+        self.episodes: list[Episode] = []
+        self.history: list[Episode] = []
+        """The episodes that are no speech."""
+        self._histories: dict[Thing | None, list[Episode]] = {}
+        self._placings: list[Episode] = []
+        self.told: dict[Clause, list[Episode]] = {}
+        """What each clause of this sentence tells, or tells again."""
+        self.proposal: Clause | None = None
+        """A move that has been spoken or thought of since the last one: someone may "do so"."""
+        self.unplaced: list[tuple[str, Clause]] = []
+        """The nouns of clauses that had a place in them but gave no event."""
+        self.hints: list[Doubt] = []
+        """Doubts that count only for someone who has news to learn, and is not later given it."""
+        self.requests: list[Doubt] = []
+        """Whoever asks for a move may count on it, unless they learn what became of the thing."""
+        self.loose: list[Doubt] = []
+        """Doubts that count only until their thing is put down."""
 
-    def room_of(self, person: str) -> Place | None:
-        place = self.positions.get(person)
-        return place.area if place and place.noun != ELSEWHERE else None
-
-    def scene(self) -> Place:
-        self.props.scene = self.props.scene or self.props.room("room")
-        return self.props.scene
-
-    def holder(self, phrase: Phrase) -> Place | None:
-        """The place that a noun names, if something is in it."""
-        places = self.props.places(phrase) if phrase.kind == "noun" else []
-        return next((place for place in places if place in self.locations.values()), None)
-
-    def holds(self, place: Place, phrases: Iterable[Phrase]) -> bool:
-        """Whether any thing that the phrases may mean is at the place."""
-        return any(self.locations[t] is place for each in phrases for t in self.props.things(each))
-
-    def last_lid_use(self, place: Place) -> Event:
-        """The latest opening or closing of the place, or else an event with no action."""
-        uses = (e for e in self.events[::-1] if e.place is place and e.action in ("open", "close"))
-        return next(uses, Event(""))
+    def room_of(self, location: Place | str) -> Place:
+        """That of a place, or of a person who is not away."""
+        place = self.spots.get(location, self.scene) if isinstance(location, str) else location
+        return self.scene if place.kind == "state" or place is self.outside else place.area
 
     def is_away(self, person: str) -> bool:
-        return person in self.positions and self.room_of(person) is not self.busy_room
+        return person in self.spots and self.spots[person].area is not self.scene
 
-    def meet_newcomers(self) -> None:
-        """Nothing says yet whether they saw what came before."""
-        for person in self.story.people.keys() - self._met:
-            self._met.add(person)
-            claims = [n for n, event in enumerate(self.events) if event.claim and not event.private]
-            self.unsettle(self.shown() + claims, [person])
-            self.witness(self.unwitnessed, person, None)
-            self.witness(self.common, person, unnoticed=False)
+    def is_heedless(self, person: str) -> bool:
+        return self.is_away(person) or person in self.lapsed
 
-    def shown(self) -> list[int]:
-        return [number for episode in self.episodes.values() for number in episode]
+    def others(self, *people: str) -> list[str]:
+        return [each for each in self.story.people if each not in people]
 
-    def emit(self, event: Event) -> None:
-        is_local = event.place and event.place.kind != "state"
-        place = event.place if is_local else self.positions.get(event.actor)
-        room = place.area if place else None
-        present = {p for p in self.positions if room and self.room_of(p) is room}
-        shows = event.action in _SHOWING and (event.action != "state" or event.audience)
-        if shows:
-            self.episodes.setdefault(self.cast.sentence, []).append(len(self.events))
-        if shows or (event.claim and not event.private):
-            known = self.certain | {event.actor, *self.watchers, *event.seen_by}
-            known |= set(event.audience) if event.claim else set()
-            if event.claim and event.audience and not self.room_of(event.actor):
-                known |= {p for p in self.positions if self.room_of(p)}  # said far from them
-            known |= self.inattentive
-            event = replace(event, unsure=event.unsure | (self.story.people.keys() - known))
-        self.present.append(frozenset(present - self.inattentive))
-        self.events.append(replace(event, source=self.source, verb=self.verb))
-        for person, unnoticed in self.watchers.items() if shows else ():
-            self.witness([len(self.events) - 1], person, unnoticed)
+    def placed(self, phrases: Iterable[Phrase]) -> list[Thing]:
+        """The things among them that the story has already put somewhere."""
+        things = (thing for phrase in phrases for thing in self.props.things(phrase))
+        return [thing for thing in things if thing in self.locations]
 
-    def perceives(self, person: str, number: int) -> bool | None:
-        event = self.events[number]
-        if person in event.unsure:
-            return None
-        if person == event.actor or person in event.seen_by | event.spied_by:
-            return True
-        return person in self.present[number] and person not in event.missed_by
+    def homes(self, phrases: Iterable[Phrase]) -> list[Place]:
+        """Where those things lie."""
+        locations = (self.locations[thing] for thing in self.placed(phrases))
+        return [each for each in locations if isinstance(each, Place)]
 
-    def emptied_behind(self, person: str) -> set[Place]:
-        """Where something was taken out without them, and they have not been since."""
-        places: set[Place] = set()
-        for number, event in enumerate(self.events):
-            if event.place and event.actor == person and event.action != "move":
-                places.discard(event.place)
-            elif event.place and event.action == "grab" and not event.implied:
-                is_plain = event.place.kind != "room" and not event.place.suggests
-                if is_plain and not self.perceives(person, number):
-                    places.add(event.place)
-        return places
+    def things_at(self, places: Sequence[Place]) -> list[Thing]:
+        return [thing for thing, where in self.locations.items() if where in places]
 
-    def is_said_to_see(self, person: str, number: int) -> bool:
-        return person in self.events[number].seen_by | self.events[number].spied_by
+    def start(self, person: str, room: Place | None = None) -> None:
+        """Whoever turns up without arriving was there from the beginning."""
+        if person and person not in self.spots:
+            self.spots[person] = room or self.scene
+            self.story.people[person] = self.spots[person]
 
-    def witness(self, numbers: Iterable[int], person: str, unnoticed: bool | None) -> None:
-        """They perceive those events, unnoticed or openly; or with None, they miss them."""
-        for number in numbers:
-            event = self.events[number]
-            if person != event.actor:
-                self.events[number] = replace(
-                    event,
-                    seen_by=_with(event.seen_by, person, unnoticed is False),
-                    spied_by=_with(event.spied_by, person, unnoticed is True),
-                    missed_by=_with(event.missed_by, person, unnoticed is None),
-                    unsure=event.unsure - {person},
-                )
+    def emit(self, event: Event) -> Event:
+        event = replace(event, source=self.clause.text, verb=self.clause.verb)
+        self.story.events.append(event)
+        return event
 
-    def unsettle(self, numbers: Iterable[int], people: Collection[str]) -> None:
-        for number in numbers:
-            event = self.events[number]
-            self.events[number] = replace(event, unsure=event.unsure | set(people) - {event.actor})
+    def walk(self, person: str, place: Place) -> None:
+        self.emit(Event("move", person, place))
+        self.spots[person] = place
 
-    def start(self, person: str, room: Place | None = None) -> Place:
-        if person not in self.positions:
-            self.positions[person] = self.story.people[person] = room or self.scene()
-        return self.positions[person]
+    def happen(self, event: Event, room: Place | None = None) -> Episode:
+        """Writes down an event in that room or, with none, one that nobody sees by being there."""
+        number = len(self.story.events)
+        episode = Episode(self.emit(event), number, self.sentence, default="missed")
+        episode.is_later = self.time_passed == self.sentence
+        episode.is_flashback = self.clause.perfect and self.clause.form == "past"
+        if room:
+            episode.default = "unsure"
+            episode.stated = dict(self.watching)
+            episode.presumed = {each: self._view_of(episode, room, each) for each in self.spots}
+        self.episodes.append(episode)
+        if event.action != "tell":
+            self.history.append(episode)
+            self._histories.setdefault(event.thing, []).append(episode)
+        if event.thing and event.action not in ("tell", "grab"):
+            self._placings.append(episode)
+        if event.action == "drop":
+            self.proposal = None
+        return self.recall(episode)
 
-    def go(self, person: str, place: Place) -> None:
-        if person not in self.positions and place.kind == "room":
-            self.witness([n for n in self.shown() if not self.perceives(person, n)], person, None)
-        if place.kind != "room":
-            self._reach(person, place)
-        else:
-            self.certain.add(person)
-            self.props.scene = self.props.scene if place.noun == ELSEWHERE else place
-        room = self.room_of(person)
-        if room and room is not place.area:
-            self.left[person] = room
-            first_scene = self.props.first_scene
-            first_scene |= {each: room for each, scene in first_scene.items() if scene is None}
-        self.watchers.pop(person, None)
-        self.hidden.discard(person)
-        self.set_attention(person, attends=True)
-        if self.positions.get(person) is not place:
-            self.positions[person] = place
-            self.emit(Event("move", person, place))
+    def recall(self, episode: Episode) -> Episode:
+        self.told.setdefault(self.clause, []).append(episode)
+        return episode
 
-    def leave(self, person: str) -> None:
-        self.start(person)
-        self.go(person, self.props.room(ELSEWHERE))
+    def events_of(self, clause: Clause) -> list[Event]:
+        return [each.event for each in self.told.get(clause, ())]
 
-    def set_attention(self, person: str, attends: bool) -> None:
-        if attends != (person in self.inattentive):
-            return
-        self.start(person)
-        self.inattentive ^= {person}
-        self.watchers.pop(person, None)
-        self.emit(Event("attend" if attends else "lapse", person))
+    def history_of(self, thing: Thing | None) -> list[Episode]:
+        return list(self._histories.get(thing, ()))
 
-    def use(self, event: Event) -> None:
-        """Emits an event that happens at a place."""
-        assert event.place
-        if event.actor:
-            self._reach(event.actor, event.place)
-            self.set_attention(event.actor, attends=True)
-            self.positions[event.actor] = event.place
-        self.emit(event)
-        if event.thing:
-            self.locations[event.thing] = event.actor if event.action == "grab" else event.place
+    def placings(self, *things: Thing) -> list[Episode]:
+        """The episodes that leave one of these things, or any thing, at a place."""
+        if not things:
+            return list(self._placings)
+        return [each for each in self._placings if each.event.thing in things]
 
-    def change(self, person: str, thing: Thing, state: Place) -> None:
-        self.start(person, self.busy_room)
-        self.emit(Event("change", person, state, thing))
-        self.locations[thing] = state
-        self.props.last_things = [thing]
+    def doubt(
+        self, people: Iterable[str] = (), things: Iterable[Thing] = (), places: Iterable[Place] = ()
+    ) -> Doubt:
+        scope = (frozenset(people), frozenset(things), frozenset(places))
+        doubt = Doubt(self.clause.text, len(self.story.events), *scope)
+        self.story.doubts.append(doubt)
+        return doubt
 
-    def settle(self) -> None:
-        """Furniture that nobody used is where the story was when it first came up."""
-        for place in list(self.story.places):
-            if place.kind not in ("room", "state") and place.room is None:
-                place.room = self.props.first_scene.get(place) or self.scene()
+    def mislay(self, things: Iterable[Thing]) -> None:
+        """It is not known where they are, until they are put down again."""
+        self.loose.append(self.doubt(things=things))
 
-    def _reach(self, person: str, place: Place) -> None:
-        if place.kind != "room" and place.room is None:
-            first = self.props.first_scene.get(place)
-            place.room = self.room_of(person) or self.left.get(person) or first or self.scene()
-        self.start(person, place.area)
-        self.props.scene = self.busy_room = place.area
+    def lose_track(self, phrases: Iterable[Phrase]) -> None:
+        """The clause may have moved these things, even if the story places them only later."""
+        for phrase in phrases:
+            things = self.placed([phrase])
+            self.doubt(things=things)
+            if not things:
+                self.unplaced.append((phrase.head, self.clause))
 
+    def let_in(self, people: Iterable[str]) -> None:
+        """They may know better than the label of the container in question."""
+        if self.props.holder:
+            self.insiders.setdefault(self.props.holder.head, set()).update(people)
 
-def _with(people: frozenset[str], person: str, included: bool) -> frozenset[str]:
-    return people | {person} if included else people - {person}
+    def hint(self, people: Iterable[str]) -> None:
+        position = len(self.story.events)
+        self.hints += [Doubt(self.clause.text, position, frozenset([each])) for each in people]
+
+    def lift(self, doubts: Iterable[Doubt]) -> None:
+        lifted = set(doubts)
+        if lifted:
+            self.story.doubts = [each for each in self.story.doubts if each not in lifted]
+
+    def _view_of(self, episode: Episode, room: Place, person: str) -> View:
+        if self.spots[person].area is not room or person in self.lapsed:
+            return "missed"
+        return "saw" if person in self.attentive and not episode.is_flashback else "unsure"

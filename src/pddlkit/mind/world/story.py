@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pddlkit.mind.lexicon import ORDINALS, SYNONYMS
@@ -150,7 +151,7 @@ class Event:
             words = f"the {self.claim.noun} {verb} {_at(self.claim.place)}"
         if self.is_thought:
             others = "".join(f" that {person} believes" for person in self.about)
-            return f"{actor} is said to believe{others}: {words}"
+            return f"{actor} is {'taken' if self.implied else 'said'} to believe{others}: {words}"
         parts = [actor, "asks" if self.action == "ask" else "says"]
         if self.audience and self.private:
             parts.append("privately")
@@ -186,6 +187,18 @@ class Doubt:
     """Whose contents or label it might change."""
 
 
+class Deed(NamedTuple):
+    """A clause that says for a fact that someone did, or was, something."""
+
+    person: str
+    verb: str
+    text: str
+    position: int = 0
+    """The number of events before the clause."""
+    end: int = 0
+    """The number of events up to its end."""
+
+
 @dataclass
 class Description:
     """How the story speaks of a person."""
@@ -211,13 +224,17 @@ class Story:
     doubts: list[Doubt] = field(default_factory=list)
     descriptions: dict[str, Description] = field(default_factory=dict)
     """By person."""
-    deeds: list[tuple[str, str, str]] = field(default_factory=list)
-    """Of each clause that says for a fact that someone did something: who, the verb, its words."""
+    deeds: list[Deed] = field(default_factory=list)
+    text: str = ""
+    """As the built-in reader was given it."""
 
 
+@lru_cache(maxsize=20_000)
 def key(noun: str) -> str:
     """Equal for "wine glasses", "Wine_glass" and "wineglass"."""
     word = re.sub(r"[\W_]", "", noun.lower())
     word = SYNONYMS.get(word, word)
-    word = re.sub(r"(?<=ss|sh|ch)es$|(?<=[xo])es$|(?<=[^s])s$", "", re.sub("ies$", "y", word))
-    return re.sub(r"(?<=o)e$|ie$", lambda end: "y" * (end[0] == "ie"), word)
+    word = re.sub("ies$", "y", word)
+    word = re.sub("(?<=ss|sh|ch)es$|(?<=[xo])es$|(?<=[^s])s$", "", word)
+    # "Cookies" and "shoes" have lost more than their "s", so their singulars must too.
+    return re.sub("(?<=o)e$", "", re.sub("ie$", "y", word))

@@ -25,6 +25,8 @@ def convinces(
     past = timeline.entries[:number]
     if trust != "default":
         return _left_later(past, chain, speaker, thing)
+    if event.claim and event.claim.positive and event.claim.place is past[-1].locations[thing]:
+        return True  # nobody knows better than the truth
     believer = next(person for person in reversed(chain) if person != speaker)
     viewers = chain[: list(chain).index(believer) + 1]
     knows_better = _knows_better(past, viewers, speaker, thing)
