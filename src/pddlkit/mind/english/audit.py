@@ -20,6 +20,7 @@ _UNINFORMING = (
 def audit(stage: Stage, clause: Clause) -> None:
     """Of a clause that is told as fact."""
     involved = stage.cast.of(part for each in clause.phrases() for part in (each, each.owner))
+    _lost_change(stage, clause)
     _lost_move(stage, clause)
     attention.review(stage, clause, involved)
     _tip_off(stage, clause, involved)
@@ -30,8 +31,8 @@ def audit(stage: Stage, clause: Clause) -> None:
     _correction(stage, clause)
 
 
-def _lost_move(stage: Stage, clause: Clause) -> None:
-    """A thing and a place in one clause should have made an event."""
+def _lost_change(stage: Stage, clause: Clause) -> None:
+    """Things may be swapped, poured, used up or taken along with no event to show it."""
     is_reshuffle = clause.means("swap") or (clause.means("empty") and stage.placed(clause.objects))
     if is_reshuffle and not any(each.place for each in stage.events_of(clause)):
         stage.doubt(things=stage.placed(clause.objects) or stage.locations)
@@ -44,6 +45,10 @@ def _lost_move(stage: Stage, clause: Clause) -> None:
         stage.mislay(stage.placed(clause.objects))
     if "too" in clause.adverbs and clause.means(*MOVING):  # "and the key too"
         stage.doubt(things=stage.placed(phrase for _, phrase in clause.adjuncts))
+
+
+def _lost_move(stage: Stage, clause: Clause) -> None:
+    """A thing and a place in one clause should have made an event."""
     if clause.means(*_UNMOVING) or clause in stage.told or not path(stage, clause):
         return
     pointers = [each for each in clause.objects if each.words in WORDS["pointers"]]
@@ -135,13 +140,13 @@ def _betrayal(stage: Stage, clause: Clause, involved: list[str]) -> None:
     placings = stage.placings()
     if not placings or clause.parent or clause.means("think", "know", "lack"):
         return
+    subjects = stage.cast.of(clause.subjects)
     spoken_of = stage.cast.of(each for inner in clause.complements for each in inner.subjects)
     noticed = spoken_of + stage.cast.of(clause.objects + clause.after(["at"]))
     if any(stage.watching.get(each) == "spied" for each in noticed):
-        stage.doubt(each for each in stage.cast.of(clause.subjects) if each not in stage.watching)
+        stage.doubt(each for each in subjects if each not in stage.watching)
     move = placings[-1]
     actor = move.event.actor
-    subjects = stage.cast.of(clause.subjects)
     spies = [each for each in stage.story.people if move.stated.get(each) == "spied"]
     is_spying = subjects == spies[:1] and clause.means(*MENTAL)
     is_own_claim = subjects == [actor] and clause.means("tell") and clause in stage.told

@@ -17,9 +17,10 @@ def mark(sentence: str, clauses: Sequence[Clause]) -> None:
     main = [each for each in clauses if not each.parent]
     is_conditional = any(each.link in WORDS["provisos"] and not each.modal for each in main)
     is_hearsay = _HEARSAY.search(sentence) and any(each.means("tell") for each in main)
+    is_qualified = is_conditional or is_hearsay or ", no, " in sentence
     for clause in clauses:
         is_deed = clause.means(*MOVING, "swap", "go", "leave", "arrive")
-        is_open = is_conditional or is_hearsay or ", no, " in sentence or _is_unsettled(clause)
+        is_open = is_qualified or _is_unsettled(clause)
         if sentence.endswith("?") or (is_deed and is_open and not clause.parent):
             clause.adverbs.append("perhaps")
         if is_deed and _is_flashback(clause):
